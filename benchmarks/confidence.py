@@ -16,9 +16,9 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 import glossator
 from benchmarks.measure import print_table
-from glossator.evaluate.words import detection_scores
-from glossator.explain.detection import Detector
-from glossator.explain.proofing import engines
+from glossator.evaluate.words.garbled import detection_scores
+from glossator.explain.repair import engines
+from glossator.explain.repair.detection import Detector
 from glossator.text.tokens import tokenize
 from scripts.word_data import is_for_fitting, records
 

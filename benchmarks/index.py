@@ -20,7 +20,7 @@ import numpy as np
 
 import glossator
 from benchmarks.measure import GLOSSATOR, cpu_seconds, print_table, run_command, shared_data
-from glossator.explain.words import WordExplainer
+from glossator.explain.words.explainer import WordExplainer
 
 SAMPLE = "words/samples/dumps/enwiki-rewrapped-multistream.xml.bz2"
 SAMPLE_MEGABYTES = 50

@@ -3,7 +3,7 @@
 import argparse
 
 from benchmarks.measure import shared_data
-from glossator.evaluate.retrieval import read_pages, retrieval_results
+from glossator.evaluate.tables.retrieval import read_pages, retrieval_results
 
 
 def main():

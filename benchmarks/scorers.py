@@ -9,10 +9,10 @@ import numpy as np
 
 from benchmarks.measure import shared_data
 from glossator import Document, read_all
-from glossator.evaluate.labelled_pages import read_labelled_pages
 from glossator.evaluate.metrics import results_table
-from glossator.evaluate.table_results import SelectionSweep, plot_ranking, ranking_results
-from glossator.evaluate.tables import FAMILIES, SELECTORS, judge, ranking_quality
+from glossator.evaluate.tables.pages import read_labelled_pages
+from glossator.evaluate.tables.ranking import FAMILIES, SELECTORS, ranking_quality, score_labelled
+from glossator.evaluate.tables.results import SelectionSweep, plot_ranking, ranking_results
 from glossator.rank.topics import DISTANCES, TopicModel
 
 SETS = {
@@ -67,7 +67,7 @@ def main():
     scorers = [*chain(*FAMILIES.values()), *SETTINGS]
     scorers += topic_scorers(options.topics, pages) if options.topics else []
     scorers += ["embedding", "auto"] if options.embedding else ["auto"]
-    outcomes = judge(pages, scorers)
+    outcomes = score_labelled(pages, scorers)
 
     ends = np.cumsum([0, *(sum(len(page.relevant) for page in some) for some in sets)])
     split = {name: [tables[a:b] for a, b in pairwise(ends)] for name, tables in outcomes.items()}

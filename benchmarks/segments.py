@@ -9,11 +9,11 @@ from nltk.tokenize import TextTilingTokenizer
 
 from benchmarks.measure import cpu_seconds, print_table, shared_data
 from glossator import Span
-from glossator.evaluate.segments import read_segmented, segment_error
-from glossator.readers.sources import find_sources
+from glossator.evaluate.tables.segments import read_segmented, segment_error
+from glossator.readers.io.sources import find_sources
 from glossator.text.languages import language_named
-from glossator.text.segmentation import Segmentation
-from glossator.text.segmenters import make_segmenter
+from glossator.text.segment.methods import make_segmenter
+from glossator.text.segment.segmentation import Segmentation
 
 METHODS = ("auto", "texttiling", "texttiling:unit=pseudo,block=6,similarity=cosine,spread=0.5")
 NLTK_TEXTS = 30  # of each set, since it is slow

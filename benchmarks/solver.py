@@ -11,8 +11,8 @@ from benchmarks import solver_peers
 from benchmarks.measure import cpu_seconds, print_table, run_command, shared_data
 from benchmarks.solver_peers import GAP, RATIO, duality_gap
 from glossator import read_all
-from glossator.evaluate.paper_data import collect_contexts, term_counts
-from glossator.evaluate.paper_recipe import FILTERS
+from glossator.evaluate.paper.data import collect_contexts, term_counts
+from glossator.evaluate.paper.recipe import FILTERS
 from glossator.solvers import GroupLasso
 from glossator.text.matrices import unit_rows
 

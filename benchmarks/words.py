@@ -18,10 +18,11 @@ from symspellpy import SymSpell, Verbosity
 
 from benchmarks.measure import print_table, shared_data
 from glossator import Document, Index, Span
-from glossator.evaluate import links, words
+from glossator.evaluate.words import garbled as words
+from glossator.evaluate.words import links
 from glossator.explain.links import LinkChecker
 from glossator.explain.word_gloss import Candidate, WordGloss
-from glossator.explain.words import WordExplainer
+from glossator.explain.words.explainer import WordExplainer
 from glossator.text.tokens import tokenize
 from scripts import word_examples as examples
 from scripts.word_data import NOISY, is_for_fitting, noisy_half, records

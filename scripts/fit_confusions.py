@@ -13,8 +13,8 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from glossator.text import edits
-from glossator.text.confusions import build_table, garbling_cost, new_scratch
+from glossator.text.garbling import edits
+from glossator.text.garbling.confusions import build_table, garbling_cost, new_scratch
 from glossator.text.spellings import fold
 from glossator.text.tokens import code_points
 from scripts.word_data import noisy_half
@@ -130,7 +130,7 @@ def fit(noise):
 
 def main():
     fitted = {noise: fit(noise) for noise in SETS}
-    path = files("glossator.text") / "confusions.json"
+    path = files("glossator.text.garbling") / "confusions.json"
     path.write_text(json.dumps(fitted, indent=1) + "\n")
     for noise, weights in fitted.items():
         pairs = encode(labelled_pairs(noise, fitting=False))

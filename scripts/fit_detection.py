@@ -5,26 +5,25 @@ logit learns which rival is a garbled word's reading, and a logistic regression 
 are garbled. The latter is told each passage's rate of errors, so it learns a likelihood ratio.
 """
 
-import json
 import re
 import sys
 from dataclasses import asdict, dataclass
-from importlib.resources import files
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from glossator import Index
-from glossator.explain.proofing.lexicon import lexicon_of
-from glossator.explain.proofing.rivals import find_rivals
-from glossator.explain.proofing.signs import Signs, Weights
-from glossator.explain.proofing.vocabulary import Knowledge
-from glossator.explain.proofing.words import find_words
-from glossator.text.confusions import NOISES
+from glossator.explain.repair import signs as signs_module
+from glossator.explain.repair.lexicon import lexicon_of
+from glossator.explain.repair.rivals import find_rivals
+from glossator.explain.repair.signs import NoiseModel, Signs
+from glossator.explain.repair.vocabulary import Knowledge
+from glossator.explain.repair.words import find_words
 from glossator.text.contexts import MarkedTexts
+from glossator.text.garbling.confusions import NOISES
 from glossator.text.spellings import fold
 from scripts.fit_confusions import SETS
+from scripts.fitting import choice_loss, fit_weights, logistic_loss, save_weights, stacked
 from scripts.word_data import noisy_half
 
 # With no index, users bring anything from a paragraph to a shelf of files.
@@ -89,67 +88,34 @@ def samples(noise, index):
     return [sample(list(group), knowledge) for group in groups]
 
 
-def stacked(signs):
-    """The names of the signs, and a matrix with a column for each."""
-    return list(signs[0]), np.vstack([np.column_stack(list(s.values())) for s in signs])
-
-
-def solve(loss, start):
-    def penalised(weights):
-        value, slope = loss(weights)
-        return value + (weights - start) @ (weights - start), slope + 2 * (weights - start)
-
-    found = minimize(penalised, start, jac=True, method="L-BFGS-B", options={"maxcor": 40})
-    return found.x.round(3).tolist()
-
-
 def fit_readings(noise, data):
-    names, rivals = stacked([s.signs.of_rivals(noise) for s in data])
-    other_names, others = stacked([s.signs.of_no_rival() for s in data])
+    """Each garbled word chooses among its rivals and "none of them"."""
+    rivals = stacked([s.signs.of_rivals(noise) for s in data])
+    others = stacked([s.signs.of_no_rival() for s in data])
     shifts = np.cumsum([0, *(len(s.is_garbled) for s in data)])
     places = np.concatenate([s.signs.rivals.places + n for s, n in zip(data, shifts, strict=False)])
     is_garbled = np.concatenate([s.is_garbled for s in data])
-    kept = is_garbled[places]
+    kept, count = is_garbled[places], is_garbled.sum()
     is_right = np.concatenate([s.is_right for s in data])[kept]
-    places, rivals, others = (
-        (is_garbled.cumsum() - 1)[places[kept]],
-        rivals[kept],
-        others[is_garbled],
-    )
-    has_none = np.bincount(places, is_right, len(others)) == 0
-
-    def loss(weights):
-        scores = np.exp(np.clip(rivals @ weights[: len(names)], -300, 300))
-        rest = np.exp(np.clip(others @ weights[len(names) :], -300, 300))
-        totals = np.bincount(places, scores, len(rest)) + rest
-        right = np.bincount(places, scores * is_right, len(rest)) + rest * has_none
-        slopes = (
-            (scores / totals[places] - scores * is_right / right[places]) @ rivals,
-            (rest / totals - has_none) @ others,
-        )
-        return np.log(totals / right).sum(), np.concatenate(slopes)
-
-    start = [{"prior": 1, "cost": -1, "bias": -15}.get(name, 0) for name in names + other_names]
-    weights = solve(loss, np.array(start, float))
-    return dict(zip(names, weights, strict=False)), dict(
-        zip(other_names, weights[len(names) :], strict=True)
-    )
+    places = (is_garbled.cumsum() - 1)[places[kept]]
+    has_none = np.bincount(places, is_right, count) == 0
+    features = {n: np.pad(v[kept], (0, count)) for n, v in rivals.items()}
+    features |= {f"no {n}": np.pad(v[is_garbled], (len(places), 0)) for n, v in others.items()}
+    queries = np.append(places, np.arange(count))
+    loss = choice_loss(queries, np.append(is_right, has_none), np.ones(count))
+    weights = fit_weights(features, loss, 1, start={"prior": 1, "cost": -1, "no bias": -15})
+    return {n: weights[n] for n in rivals}, {n: weights[f"no {n}"] for n in others}
 
 
 def fit(noise, index):
     data, number = samples(noise, index), NOISES.index(noise)
-    weights = Weights(*fit_readings(number, data), {})
-    names, signs = stacked(
+    weights = NoiseModel(*fit_readings(number, data), {})
+    signs = stacked(
         [s.signs.of_garbling(weights, *s.signs.readings(number, weights)) for s in data]
     )
     is_garbled = np.concatenate([s.is_garbled for s in data])
-    offsets, signs = logit(np.concatenate([s.rates for s in data])), signs.astype(float)
-
-    def loss(weights):
-        odds = signs @ weights + offsets
-        return (np.logaddexp(0, odds) - is_garbled * odds).sum(), (expit(odds) - is_garbled) @ signs
-
-    weights.garbled.update(zip(names, solve(loss, np.zeros(len(names))), strict=True))
+    loss = logistic_loss(is_garbled, offset=logit(np.concatenate([s.rates for s in data])))
+    weights.garbled.update(fit_weights(signs, loss, 1))
     return asdict(weights)
 
 
@@ -158,8 +124,7 @@ def main():
     fitted = {
         name: {noise: fit(noise, index) for noise in NOISES} for name, index in indexes.items()
     }
-    path = files("glossator.explain.proofing") / "weights.json"
-    path.write_text(json.dumps(fitted, indent=1) + "\n")
+    save_weights(signs_module, fitted)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Fit the default table scorer, and report on it by cross-validation over documents.
 
-    python scripts/fit_tables.py FOLDER [--write]
+    python -m scripts.fit_tables FOLDER [--write]
 
 FOLDER holds the labelled sets as NAME.jsonl.gz, in the format that `glossator eval tables` reads.
 """
@@ -8,7 +8,6 @@ FOLDER holds the labelled sets as NAME.jsonl.gz, in the format that `glossator e
 from __future__ import annotations
 
 import argparse
-import json
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,19 +16,20 @@ from pathlib import Path
 
 import numpy as np
 
-from glossator.evaluate.labelled_pages import read_labelled_pages
 from glossator.evaluate.metrics import f1, reciprocal_rank, results_table
-from glossator.explain.units import automatic
-from glossator.rank.page import PageComparison
-from glossator.rank.page_scorer import (
-    WEIGHTS_FILE,
+from glossator.evaluate.tables.pages import read_labelled_pages
+from glossator.explain.tables.units import automatic
+from glossator.rank.page import scorer as page_scorer
+from glossator.rank.page.comparison import PageComparison
+from glossator.rank.page.scorer import (
+    Models,
     PageScorer,
-    Weights,
     feature_names,
     select_probable,
 )
 from glossator.rank.scorer import Scores
 from glossator.rank.selection import ranking
+from scripts.fitting import fit_weights, logistic_loss, save_weights
 
 # Each set's share of the fit. Three are made here: without them the model would never meet a short
 # page, or a table that nothing explains.
@@ -104,7 +104,7 @@ def all_examples(folder: Path) -> list[Example]:
     ]
 
 
-def fit(examples: Sequence[Example]) -> Weights:
+def fit(examples: Sequence[Example]) -> Models:
     shares = BY_CONTENT | MADE
     first = _fit_some(examples, shares, {}, feature_names(*PAIR_KINDS))
     names = feature_names(*PAIR_KINDS, "neighbours", "contrast")
@@ -156,27 +156,9 @@ def _fit_some(
     return _regress(names, values, labels, importance, ridge=RIDGE, offset=offset)
 
 
-def _regress(
-    names: Sequence[str],
-    values: Scores,
-    labels: Sequence[bool],
-    importance: Sequence[float],
-    *,
-    ridge: float,
-    offset: Scores | float = 0.0,
-) -> dict[str, float]:
-    """Ridge logistic regression by Newton's method."""
-    penalty = np.diag([ridge * (name != "constant") for name in names])
-    weights, importance = np.zeros(len(names)), np.array(importance)
-    for _ in range(100):
-        chances = 1 / (1 + np.exp(-offset - values @ weights))
-        curvature = (values.T * (importance * chances * (1 - chances))) @ values + penalty
-        slope = values.T @ (importance * (labels - chances)) - penalty @ weights
-        step = np.linalg.solve(curvature, slope)
-        weights += step / max(1, np.abs(step).max())
-        if np.abs(step).max() < 1e-5:
-            return dict(zip(names, weights.round(3).tolist(), strict=True))
-    raise RuntimeError("the fit did not converge")
+def _regress(names, values, labels, importance, *, ridge, offset=0.0):
+    features = dict(zip(names, values.T, strict=True))
+    return fit_weights(features, logistic_loss(labels, importance, offset), ridge / 2)
 
 
 def cross_validate(examples: Sequence[Example]) -> Iterator[tuple[Example, Scores]]:
@@ -241,7 +223,7 @@ def main() -> None:
     scored = list(cross_validate(examples))
     print(ranking_report(scored), calibration_report(scored), sep="\n\n")
     if options.write:
-        WEIGHTS_FILE.write_text(json.dumps(fit(examples), indent=2) + "\n", "utf-8")
+        save_weights(page_scorer, fit(examples))
 
 
 if __name__ == "__main__":

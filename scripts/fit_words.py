@@ -3,27 +3,24 @@
 python -m scripts.fit_words TRAIN_INDEX
 """
 
-import json
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from glossator import Document, Index
+from glossator.arrays import maxima
 from glossator.explain.entries import model
-from glossator.explain.entries.candidates import maxima
 from glossator.explain.entries.evidence import Case, garbled_case, letters_in, link_case, lost_case
 from glossator.explain.entries.queries import make_queries
-from glossator.explain.entries.readings import letters_of, spelling_evidence
-from glossator.explain.words import IndexedWords
+from glossator.explain.words.indexed import IndexedWords
+from glossator.explain.words.readings import letters_of, spelling_evidence
 from scripts import word_examples as examples
+from scripts.fitting import choice_loss, fit_weights, logistic_loss, save_weights, stacked
 from scripts.word_data import NOISY, noisy_half
 
-WEIGHTS = Path(model.__file__).with_name("weights.json")
 RIDGE = 2.0
 
 
@@ -86,27 +83,8 @@ def linked(index, queries, truth):
     return link_case(index, queries, stated), np.arange(len(queries))
 
 
-def minimise(evidence, loss_and_excess):
-    """Weights for the columns of `evidence`, a list of dictionaries, under a light ridge."""
-    matrix = np.vstack([np.column_stack(list(part.values())).astype("f4") for part in evidence])
-    is_constant = matrix.std(axis=0, dtype=float) < 1e-9
-    centres = matrix.mean(axis=0, dtype=float) * ~is_constant
-    scales = np.where(is_constant, 0.1, matrix.std(axis=0, dtype=float))
-    matrix -= centres
-    matrix /= scales
-
-    def objective(weights):
-        loss, excess = loss_and_excess((matrix @ weights.astype("f4")).astype(float))
-        return loss + RIDGE * weights @ weights, excess.astype("f4") @ matrix + 2 * RIDGE * weights
-
-    start, options = np.zeros(matrix.shape[1]), {"maxiter": 120, "maxcor": 40}
-    result = minimize(objective, start, jac=True, method="L-BFGS-B", options=options)
-    print(f"loss {result.fun:.0f}")
-    weights = result.x / scales
-    named = dict(zip(evidence[0], weights, strict=True))
-    if "always" in named:
-        named["always"] -= centres @ weights
-    return {name: round(float(weight), 4) for name, weight in named.items()}
+def minimise(evidence, loss):
+    return fit_weights(stacked(evidence), loss, RIDGE, standardise=True, steps=120)
 
 
 def fit_choice(parts, leave_out):
@@ -118,31 +96,22 @@ def fit_choice(parts, leave_out):
     is_right = np.concatenate([part.is_right for part in parts])
     importance = np.concatenate([part.importance * part.typicality for part in parts])
 
-    def loss_and_excess(scores):
-        shares, _ = model.softmax(scores, queries, len(importance))
-        right = np.bincount(queries, shares * is_right, len(importance)) + 1e-300
-        excess = importance[queries] * (shares - shares * is_right / right[queries])
-        return -importance @ np.log(right), excess
-
     evidence = [
         {name: values for name, values in p.case.evidence.items() if not name.startswith(leave_out)}
         for p in parts
     ]
-    return minimise(evidence, loss_and_excess)
+    return minimise(evidence, choice_loss(queries, is_right, importance))
 
 
 def fit_logistic(evidence, is_true, importance):
-    def loss_and_excess(scores):
-        loss = importance @ (np.logaddexp(0, scores) - is_true * scores)
-        return loss, importance * (expit(scores) - is_true)
 
-    return minimise(evidence, loss_and_excess)
+    return minimise(evidence, logistic_loss(is_true, importance))
 
 
 def fit_presence(parts, choice):
     """Whether the right entry is a candidate."""
     return fit_logistic(
-        [model.choose(part.case, choice)[1] for part in parts],
+        [model.shares_and_presence(part.case, choice)[1] for part in parts],
         np.concatenate([part.is_present for part in parts]),
         np.concatenate([part.importance for part in parts]),
     )
@@ -204,12 +173,8 @@ def main():
         "lost": fit(lost_samples(index)),
         "link": fit(samples(index, links, linked)),
     }
-    save(weights)
-    save(weights | {"detected": fit_detected(index)})  # it stands on the models above
-
-
-def save(weights):
-    WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n")
+    save_weights(model, weights)
+    save_weights(model, weights | {"detected": fit_detected(index)})
 
 
 if __name__ == "__main__":

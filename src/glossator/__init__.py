@@ -5,18 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 from glossator.document import Document, Link, Passage, Span, Table
 from glossator.errors import GlossatorError, InputError, MissingExtraError, UsageError
+from glossator.named import submodule
 
 if TYPE_CHECKING:
-    from glossator.explain.corrections import correct
     from glossator.explain.links import check_links
-    from glossator.explain.tables import explain_tables
-    from glossator.explain.words import explain_words
+    from glossator.explain.repair.changes import correct
+    from glossator.explain.tables.explainer import explain_tables
+    from glossator.explain.words.explainer import explain_words
     from glossator.index.store import Index
-    from glossator.readers.candidates import fetch_candidates
     from glossator.readers.formats import read, read_all
-    from glossator.readers.wiki_download import download_dump
-    from glossator.render.chunks import table_chunks
-    from glossator.render.report import html_report
+    from glossator.readers.wiki.download import download_dump
+    from glossator.readers.wiki.live import fetch_candidates
+    from glossator.render.chunks.tables import table_chunks
+    from glossator.render.report.page import html_report
 
 __all__ = [
     "Document",
@@ -45,21 +46,21 @@ __all__ = [
 _MODULES = {
     "Index": "index.store",
     "check_links": "explain.links",
-    "correct": "explain.corrections",
-    "download_dump": "readers.wiki_download",
-    "explain_tables": "explain.tables",
+    "correct": "explain.repair.changes",
+    "download_dump": "readers.wiki.download",
+    "explain_tables": "explain.tables.explainer",
     "explain_words": "explain.words",
-    "fetch_candidates": "readers.candidates",
+    "fetch_candidates": "readers.wiki.live",
     "html_report": "render.report",
     "read": "readers.formats",
     "read_all": "readers.formats",
-    "table_chunks": "render.chunks",
+    "table_chunks": "render.chunks.tables",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
-        raise AttributeError(f"module 'glossator' has no attribute {name!r}")
+        return submodule(__name__, name)
     return getattr(import_module(f"glossator.{_MODULES[name]}"), name)
 
 

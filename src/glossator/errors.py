@@ -34,6 +34,10 @@ class MissingExtraError(UsageError):
     """A feature needs an optional dependency that isn't installed."""
 
 
+class WorkerLostError(GlossatorError):
+    """The process that was running a call died."""
+
+
 def require(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or name the extra that installs it."""
     try:
@@ -47,6 +51,6 @@ def require(module: str, extra: str) -> ModuleType:
 
 def choose(kind: str, name: str, choices: Mapping[str, T]) -> T:
     """The variant called `name`, or an error that lists every valid name."""
-    if name not in choices:
+    if not isinstance(name, str) or name not in choices:
         raise UsageError(f"unknown {kind} {name!r}; choose from {', '.join(choices)}")
     return choices[name]

@@ -8,7 +8,6 @@ from scipy import sparse
 from glossator import UsageError
 from glossator.rank import classifiers
 from glossator.rank.classifiers import CLASSIFIERS
-from glossator.rank.scorer import Comparison
 
 every_method = pytest.mark.parametrize("name", CLASSIFIERS)
 
@@ -29,7 +28,7 @@ def topics(number):
 @pytest.mark.parametrize("number", [1, 2, 5])
 def test_each_query_goes_to_its_own_group(name, number):
     contexts, groups, queries = topics(number)
-    scores = CLASSIFIERS[name]().score(Comparison(queries, contexts, groups))
+    scores = CLASSIFIERS[name]().fit(contexts, groups)(queries)
     assert scores.argmax(axis=1).tolist() == list(range(number))
 
 
@@ -62,14 +61,9 @@ def test_nothing_to_compare_is_no_error(name):
     ],
 )
 def test_scores_agree_with_hand_worked_values(name, settings, expected):
-    comparison = Comparison(counts([[3, 5, 4]]), counts(np.eye(3)), np.array([0, 1, 0]))
-    scores = CLASSIFIERS[name](unit=False, **settings).score(comparison)
+    classify = CLASSIFIERS[name](unit=False, **settings).fit(counts(np.eye(3)), np.array([0, 1, 0]))
+    scores = classify(counts([[3, 5, 4]]))
     np.testing.assert_allclose(scores, [expected], atol=1e-4)
-
-
-def test_without_groups_each_candidate_is_scored():
-    scores = CLASSIFIERS["centroid"]().score(Comparison(counts([[3, 4]]), counts([[2, 0], [0, 9]])))
-    np.testing.assert_allclose(scores, [[0.6, 0.8]])
 
 
 def test_scoring_in_batches_changes_nothing(monkeypatch):

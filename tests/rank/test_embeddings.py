@@ -1,6 +1,5 @@
 import json
 import os
-from dataclasses import replace
 
 import numpy as np
 import onnx
@@ -50,11 +49,6 @@ def test_scores_are_cosines_of_mean_vectors(folder):
 def test_only_the_first_tokens_are_read(folder):
     page = compare("boat", "ship ship ship tax tax tax")
     assert make_scorer(f"embedding:model={folder},tokens=3").score(page)[0] == pytest.approx([1])
-
-
-def test_a_group_scores_as_its_best_candidate(folder):
-    page = replace(compare("boat", "tax", "ship", "tax"), groups=np.array([1, 1, 0]))
-    assert make_scorer(f"embedding:model={folder}").score(page)[0] == pytest.approx([0, 1])
 
 
 def test_a_missing_or_damaged_file_is_named(folder):

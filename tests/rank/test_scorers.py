@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from dataclasses import replace
 from math import log, sqrt
 
 import bm25s
@@ -14,7 +13,7 @@ import glossator
 from glossator import UsageError
 from glossator.rank.scorer import Comparison
 from glossator.rank.scorers import SCORERS, make_scorer
-from glossator.rank.weights import TermStatistics
+from glossator.rank.term_weights import TermStatistics
 
 BY_TERMS = [name for name in SCORERS if name not in ("auto", "lda", "embedding")]
 
@@ -120,13 +119,6 @@ def test_language_models_are_symmetric(random_page, name):
     assert make_scorer(name).score(random_page) == pytest.approx(make_scorer(name).score(swapped).T)
 
 
-@pytest.mark.parametrize("name", BY_TERMS)
-def test_a_group_scores_as_its_candidates_together(name):
-    parts = compare([[2, 1, 0]], [[0, 0, 3], [1, 1, 0], [1, 0, 1], [0, 2, 0]])
-    grouped = replace(parts, groups=np.array([2, 1, 0, 1]))
-    assert make_scorer(name).score(grouped) == pytest.approx(make_scorer(name).score(PAGE))
-
-
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", BY_TERMS)
 @pytest.mark.parametrize("shape", [(1, 1, 0), (2, 3, 4), (0, 2, 3), (2, 0, 3)])
@@ -172,7 +164,7 @@ def test_an_index_supplies_the_collection(tmp_path):
 
 def test_the_names_load_no_heavy_library():
     code = (
-        "import sys, glossator.rank.scorers, glossator.text.segmenters as s;"
+        "import sys, glossator.rank.scorers, glossator.text.segment.methods as s;"
         "s.make_segmenter().segment('One thing. And another.');"
         "print(sorted({'scipy', 'numba', 'sklearn', 'onnxruntime'} & set(sys.modules)))"
     )

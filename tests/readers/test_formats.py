@@ -2,7 +2,7 @@ import pytest
 
 from glossator import InputError
 from glossator.readers.formats import format_of
-from glossator.readers.sources import Source
+from glossator.readers.io.sources import Source
 
 XML = '<?xml version="1.0"?>\n<!-- <html> -->\n'
 HOCR = "<html><body><div class='ocr_page' title='bbox 0 0 9 9'>"

@@ -5,9 +5,10 @@ import json
 import pytest
 
 from glossator import InputError
-from glossator.readers import alto, hocr, page_xml, subtitles, whisper
 from glossator.readers.formats import read
-from glossator.readers.sources import Source
+from glossator.readers.io.sources import Source
+from glossator.readers.ocr import alto, hocr, page_xml
+from glossator.readers.speech import subtitles, whisper
 
 
 def parse(reader, text):

@@ -68,6 +68,12 @@ def test_the_declared_language_wins_and_otherwise_stop_words_decide():
     assert language_of(german).code == "de"
     bulgarian = "Това е един от градовете, които са близо до морето, но не са много големи."
     assert language_of(tokenize(bulgarian)).code == "bg"
+    for code, text in {
+        "nb": "Det var ikke noe mer å gjøre etter at de hadde kommet hjem, og hun ble sittende.",
+        "sk": "Nie je to také jednoduché, ako sa zdá, pretože sme ešte nemali čas to urobiť.",
+        "he": "זה לא היה כל כך פשוט כמו שזה נראה, כי עוד לא היה לנו זמן לבדוק את זה עם כולם.",
+    }.items():
+        assert language_of(tokenize(text)).code == code
     assert language_of(german, "pt-BR").code == "pt"
     assert language_of(tokenize("Otter 4 Wren 2")).code == "en"
     assert language_named("ltg").stems(["sātys"]) == ["sātys"]

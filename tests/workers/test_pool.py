@@ -9,7 +9,8 @@ import pytest
 from crawls import wait_until
 
 from glossator import InputError, UsageError
-from glossator.workers import WorkerLostError, Workers
+from glossator.errors import WorkerLostError
+from glossator.workers import Workers
 
 
 @pytest.fixture(scope="module")

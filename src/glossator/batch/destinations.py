@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import IO
 
 from glossator.errors import GlossatorError, UsageError
-from glossator.readers.remote import file_system, is_remote
-from glossator.readers.sources import Source
+from glossator.readers.io.remote import file_system, is_remote
+from glossator.readers.io.sources import Source
 
 UNFINISHED = ".unfinished"
 

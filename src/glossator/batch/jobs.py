@@ -54,7 +54,7 @@ class Tables(Job):
     index: Index | None = None
 
     def explain(self, documents: Sequence[Document]) -> list[Findings]:
-        from glossator.explain.tables import explain_tables
+        from glossator.explain.tables.explainer import explain_tables
 
         return [Findings(page, tables=explain_tables(page, **vars(self))) for page in documents]
 
@@ -72,7 +72,7 @@ class Words(Job):
     method: str = "auto"
 
     def explain(self, documents: Sequence[Document]) -> list[Findings]:
-        from glossator.explain.words import WordExplainer
+        from glossator.explain.words.explainer import WordExplainer
 
         glosses = WordExplainer(self.index, self.method).explain(documents)
         return [Findings(d, words=words) for d, words in zip(documents, glosses, strict=True)]
@@ -120,7 +120,7 @@ class Segment(Job):
     method: str = "auto"
 
     def explain(self, documents: Sequence[Document]) -> list[Findings]:
-        from glossator.text.segmenters import make_segmenter
+        from glossator.text.segment.methods import make_segmenter
 
         segment = make_segmenter(self.method).segment
         return [Findings(d, segmentation=segment(d.text, d.language)) for d in documents]

@@ -20,8 +20,8 @@ from glossator.batch.parts import NOTES, Parts
 from glossator.batch.task import Task
 from glossator.errors import UsageError
 from glossator.readers.formats import is_archive
-from glossator.readers.remote import is_web
-from glossator.readers.sources import UNKNOWN_SIZE, Source
+from glossator.readers.io.sources import UNKNOWN_SIZE, Source
+from glossator.readers.io.web import is_web
 
 _PLAN = f"{NOTES}/plan.json"
 _OWN_FILE = re.compile(rf"(?:part-|{NOTES}/)([0-9a-f]{{16}})[-/]\d+\.\w+")

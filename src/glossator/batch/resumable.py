@@ -12,9 +12,9 @@ from glossator.batch.parts import Parts
 from glossator.batch.plan import Unit, plan_units
 from glossator.batch.summary import Failure, Progress, Summary
 from glossator.batch.task import Outcome, Task, records_of
-from glossator.readers.records import batches, failed_record
-from glossator.readers.sources import Record, Source
-from glossator.readers.streams import AccessError
+from glossator.readers.io.records import batches, failed_record
+from glossator.readers.io.sources import Record, Source
+from glossator.readers.io.streams import AccessError
 from glossator.render.outputs import encoded, json_lines
 from glossator.workers import Workers
 

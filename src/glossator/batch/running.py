@@ -14,10 +14,11 @@ from glossator.batch.stream import write_stream, writer
 from glossator.batch.summary import Failure, Progress, Summary
 from glossator.batch.task import Limits, Task
 from glossator.errors import GlossatorError, UsageError, choose
-from glossator.readers.remote import is_remote, is_web
-from glossator.readers.sources import UNKNOWN_SIZE, Location, Source, find_sources
-from glossator.render.layout import harmless
+from glossator.readers.io.remote import is_remote
+from glossator.readers.io.sources import UNKNOWN_SIZE, Location, Source, find_sources
+from glossator.readers.io.web import is_web
 from glossator.render.outputs import Output
+from glossator.render.terminal.screen import harmless
 from glossator.workers import Workers
 
 _FOLDER_FORMATS = ("parquet", "jsonl", "wdc")

@@ -7,8 +7,8 @@ from typing import IO
 
 from glossator.batch.summary import Progress
 from glossator.batch.task import Task, records_of
-from glossator.readers.records import batches
-from glossator.readers.sources import Record, Source
+from glossator.readers.io.records import batches
+from glossator.readers.io.sources import Record, Source
 from glossator.render.outputs import encoded
 from glossator.workers import Workers
 

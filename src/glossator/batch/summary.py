@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from glossator.render.layout import counted
+from glossator.render.terminal.screen import counted
 
 Kind = Literal["input", "access", "resources", "internal"]
 

@@ -11,9 +11,9 @@ from glossator.batch.summary import Failure, Kind, Summary
 from glossator.document import Document
 from glossator.errors import GlossatorError, InputError, UsageError
 from glossator.readers.formats import read_records
-from glossator.readers.records import failed_record
-from glossator.readers.sources import Record, Source
-from glossator.readers.streams import AccessError
+from glossator.readers.io.records import failed_record
+from glossator.readers.io.sources import Record, Source
+from glossator.readers.io.streams import AccessError
 from glossator.render.findings import Findings
 from glossator.render.outputs import Output
 from glossator.workers import Workers

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from glossator.cli.options import HelpFormatter, add_workers, example, positive, say
 from glossator.errors import InputError, UsageError
-from glossator.render.layout import counted, harmless
+from glossator.render.terminal.screen import counted, harmless
 
 if TYPE_CHECKING:
     from glossator.document import Document
@@ -121,7 +121,7 @@ def _inputs(
 ) -> Iterator[str | Path | Document]:
     yield from options.sources
     if options.wiki:
-        from glossator.readers.wiki_download import download_dump
+        from glossator.readers.wiki.download import download_dump
 
         yield from download_dump(
             options.wiki,
@@ -132,7 +132,7 @@ def _inputs(
             progress=sys.stderr.isatty(),
         )
     if options.articles:
-        from glossator.readers.candidates import fetch_candidates, read_titles
+        from glossator.readers.wiki.live import fetch_candidates, read_titles
 
         yield from fetch_candidates(
             read_titles(options.articles),

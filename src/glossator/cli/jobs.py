@@ -12,8 +12,8 @@ from pathlib import PurePath
 from glossator import batch
 from glossator.cli.options import add_sources, add_workers, say
 from glossator.cli.progress import Meter
-from glossator.render.layout import Screen
 from glossator.render.outputs import FORMATS
+from glossator.render.terminal.screen import Screen
 
 _BY_SUFFIX = {
     ".htm": "html",

@@ -123,7 +123,7 @@ def _add_commands(
             continue
         if name == "eval":
             command.epilog = example("glossator eval tables labelled.jsonl")
-            called = _add_commands(command, _EVALUATIONS, arguments[1:], "eval_")
+            called = _add_commands(command, _EVALUATIONS, arguments[1:], "eval.")
         else:
             module = import_module(f"glossator.cli.{prefix}{name}")
             module.add_arguments(command)

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from glossator.render.layout import harmless
+from glossator.render.terminal.screen import harmless
 
 if TYPE_CHECKING:
     from glossator.index.store import Index

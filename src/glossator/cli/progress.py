@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from glossator.batch import Failure, Progress
 from glossator.cli.options import say
-from glossator.render.layout import counted
+from glossator.render.terminal.screen import counted
 
 _PATIENCE_SECONDS = 2  # a shorter run shows no bar
 _LOG_SECONDS = 30

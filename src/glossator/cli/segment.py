@@ -7,7 +7,7 @@ import argparse
 from glossator.batch import Segment
 from glossator.cli.jobs import add_job_arguments, run_job
 from glossator.cli.options import add_method, example
-from glossator.text.segmenters import SEGMENTERS
+from glossator.text.segment.methods import SEGMENTERS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ import argparse
 from glossator.batch import Output, Tables
 from glossator.cli.jobs import add_job_arguments, run_job
 from glossator.cli.options import example, open_index, positive
-from glossator.explain.units import UNITS
+from glossator.explain.tables.units import UNITS
 from glossator.rank.scorers import SCORER_NAMES
 
 

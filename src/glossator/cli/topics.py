@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from glossator.explain.units import paragraphs
+    from glossator.explain.tables.units import paragraphs
     from glossator.rank.topics import TopicModel
     from glossator.readers.formats import read_all
 

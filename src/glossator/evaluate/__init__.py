@@ -1,0 +1,1 @@
+"""Metrics, both papers' experiments, and plots."""

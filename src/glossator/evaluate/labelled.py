@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from glossator.errors import InputError
-from glossator.readers.jsonl import json_value
-from glossator.readers.sources import Location, find_sources
+from glossator.readers.documents.jsonl import json_value
+from glossator.readers.io.sources import Location, find_sources
 
 T = TypeVar("T")
 

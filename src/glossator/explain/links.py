@@ -8,6 +8,7 @@ from os import PathLike
 
 import numpy as np
 
+from glossator.arrays import Array, Ids
 from glossator.document import Document, Link
 from glossator.errors import UsageError, choose
 from glossator.explain.entries.answers import answers, trusting
@@ -17,10 +18,8 @@ from glossator.explain.entries.queries import Queries, by_document, check_spans,
 from glossator.explain.glosses import Glosses
 from glossator.explain.methods import LINK_METHODS
 from glossator.explain.word_gloss import LinkGloss
-from glossator.index.format import Array
 from glossator.index.store import Index, opened
 from glossator.rank.classifiers import CLASSIFIERS
-from glossator.text.tokens import Ids
 
 _WEAK = 0.1  # a better target is named for a link with less support than this,
 _STRONG = 0.6  # if it has at least this probability
@@ -58,8 +57,8 @@ class LinkChecker:
     def _glosses(self, queries: Queries, links: list[Link]) -> Iterator[LinkGloss]:
         found = (self._index.find_entry(link.title) for link in links)
         targets = np.array([-1 if entry is None else entry for entry in found])
-        weigh = self._by_group_weights if self._method == "paper" else self._by_model
-        ranking, supports = weigh(queries, targets)
+        method = self._by_group_weights if self._method == "paper" else self._by_model
+        ranking, supports = method(queries, targets)
         for query, answer in enumerate(answers(self._index, queries, ranking)):
             link, support = links[query], round(min(float(supports[query]), 1), 9)
             best = answer.candidates[0] if answer.candidates else None

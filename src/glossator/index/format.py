@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from glossator.arrays import Array
 from glossator.errors import InputError
 
 FORMAT_VERSION = 1
 MANIFEST = "glossator-index.json"
-Array = NDArray[Any]
+
 _SAMPLE = 4096  # bytes at each end of an array that opening checks
 _SMALL = 8 * 2**20  # an array up to this size is checked whole
 

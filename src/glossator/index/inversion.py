@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from glossator.compiled import kernel
-from glossator.index.strings import Keys
+from glossator.index.keys import Keys
+from glossator.jit import kernel
 
 Postings = Iterable[tuple[Keys, Keys]]  # pieces of (keys, values)
 _SLICE = 1 << 27  # values held at once

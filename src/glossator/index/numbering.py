@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from glossator.compiled import kernel
-from glossator.text.tokens import Codes, Ids, Tokens, find_tokens, from_code_points
+from glossator.arrays import Ids
+from glossator.jit import kernel
+from glossator.text.tokens import Codes, Tokens, find_tokens, from_code_points
 
 
 def tokenize_compiled(text: str) -> Tokens:

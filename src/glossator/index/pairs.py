@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from glossator.compiled import kernel
-from glossator.index.strings import Keys
+from glossator.index.keys import Keys
+from glossator.jit import kernel
 
 Sketch = NDArray[np.uint8]
 MOST_PAIRS = 1 << 27  # a sketch counts no more of the corpus than this, so that it stays sparse

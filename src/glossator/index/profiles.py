@@ -9,10 +9,10 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from glossator.compiled import kernel
-from glossator.index.format import Array
+from glossator.arrays import Array
+from glossator.index.keys import BLANK, Keys
 from glossator.index.rows import HEADER, KIND, LINK, MENTION, SIDE
-from glossator.index.strings import BLANK, Keys
+from glossator.jit import kernel
 
 Floats = NDArray[np.float32]
 Rarities = NDArray[np.uint8]  # by the low bits of a term's key: 16 × its inverse frequency

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from glossator.arrays import Ids
+from glossator.index.keys import BLANK, Keys, keys_of
 from glossator.index.numbering import tokenize_compiled
-from glossator.index.strings import BLANK, Keys, keys_of
 from glossator.text.contexts import MarkedTexts, TokenSpans
 from glossator.text.languages import Language
-from glossator.text.tokens import Ids, code_points
+from glossator.text.tokens import code_points
 
 SIDE = 20  # terms on each side of an anchor, as in Pintér et al. 2013
 

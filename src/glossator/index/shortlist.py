@@ -14,9 +14,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from glossator.compiled import kernel
+from glossator.arrays import Strings, decode, keep_best
 from glossator.index.inversion import bucket_count, invert
-from glossator.index.strings import Keys, Strings
+from glossator.index.keys import Keys
+from glossator.jit import kernel
 from glossator.text.tokens import Codes
 
 LONGEST = 64  # letters compared; they fit one machine word
@@ -86,21 +87,6 @@ def file_names(names: Strings) -> tuple[Offsets, Iterator[Keys]]:
 def _postings(names: Strings) -> Iterator[tuple[Keys, Keys]]:
     for first in range(0, len(names), 500_000):
         yield _keys_of_names(names.data, names.offsets, first, min(first + 500_000, len(names)))
-
-
-@kernel(inline="always")
-def decode(data: Bytes, start: int, end: int, codes: Codes) -> int:
-    """Write the code points of UTF-8 `data[start:end]`, as many as fit, and give their number."""
-    count = 0
-    for byte in data[start:end]:
-        if byte & 0xC0 == 0x80 and count:
-            codes[count - 1] = codes[count - 1] << 6 | byte & 0x3F
-        elif count == len(codes):
-            break
-        else:
-            codes[count] = byte & (0x7F if byte < 0xC0 else 0x1F if byte < 0xE0 else 0x0F)
-            count += 1
-    return count
 
 
 @kernel()
@@ -210,7 +196,7 @@ def _gather(
 
 
 @kernel()
-def _keep_best(found: Offsets, most: int) -> int:
+def _keep_similar(found: Offsets, most: int) -> int:
     """Move the `most` least dissimilar names to the front, by a histogram, and count them."""
     histogram = np.zeros(200, np.int64)
     for item in found:
@@ -269,18 +255,14 @@ def _nearest(
         if query and not zero:
             votes[:] = 0
         gathered = _gather(letters, count, offsets, lists, votes, zero, found) if count else 0
-        best = np.full(most + 1, 1 << 62, np.int64)
-        for name in found[: _keep_best(found[:gathered], max(min(_COMPARED, 30 * most), most))]:
+        best, merits = nearest[query], np.full(most, -np.inf)
+        for name in found[: _keep_similar(found[:gathered], max(min(_COMPARED, 30 * most), most))]:
             length = _letters(names, name_offsets[name], name_offsets[name + 1], letters)
-            distance = _distance(places, count, letters[:length])
-            item, place = (_EDIT * distance + _obscurity(name)) << 32 | name, most
-            if item >= best[most] or item in best:  # two lengths' keys can share a list
-                continue
-            while place and best[place - 1] > item:
-                best[place], place = best[place - 1], place - 1
-            best[place] = item
+            cost = _EDIT * _distance(places, count, letters[:length]) + _obscurity(name)
+            merit = -cost - name / len(votes)  # of two equals, the commoner
+            if merit > merits[-1] and name not in best:  # two lengths' keys can share a list
+                keep_best(best, merits, name, merit)
         for i in range(most):
-            if best[i] < 1 << 62:
-                nearest[query, i] = best[i] & 0xFFFFFFFF
-                distances[query, i] = ((best[i] >> 32) - _obscurity(nearest[query, i])) // _EDIT
+            if best[i] >= 0:
+                distances[query, i] = (int(-merits[i]) - _obscurity(best[i])) // _EDIT
     return nearest, distances

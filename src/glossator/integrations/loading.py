@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 from uuid import UUID
 
 from glossator.readers.formats import read_all
-from glossator.readers.sources import Location
-from glossator.render.chunks import table_chunks
+from glossator.readers.io.sources import Location
+from glossator.render.chunks.tables import table_chunks
 
 Sources: TypeAlias = "Location | list[Location] | tuple[Location, ...]"
 

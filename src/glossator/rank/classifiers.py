@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, ClassVar, TypeAlias
 import numpy as np
 
 from glossator.errors import UsageError, require
-from glossator.variants import check_range
+from glossator.named import check_range
 
 if TYPE_CHECKING:
-    from glossator.rank.scorer import Comparison, Scores
+    from glossator.arrays import Ids
+    from glossator.rank.scorer import Scores
     from glossator.solvers import GroupLasso, Solution
     from glossator.text.matrices import Counts
-    from glossator.text.tokens import Ids
 
 Classify: TypeAlias = "Callable[[Counts], Scores]"
 
@@ -28,15 +28,9 @@ _LARGEST_SVM = 500_000_000  # groups times terms: 4 GB
 
 @dataclass(frozen=True, kw_only=True)
 class Classifier(ABC):
-    """A scorer that can be prepared once for a dictionary, and then score many queries."""
+    """A method that is prepared once for a dictionary, and then score many queries."""
 
     unit: bool = True  # scale each context and query to length 1, or else keep the raw counts
-
-    def score(self, comparison: Comparison) -> Scores:
-        groups = comparison.groups
-        if groups is None:
-            groups = np.arange(comparison.candidates.shape[0])
-        return self.fit(comparison.candidates, groups)(comparison.queries)
 
     def fit(self, candidates: Counts, groups: Ids, *, jobs: int | None = None) -> Classify:
         """A function from queries to scores, with a column for each number up to the last group's.

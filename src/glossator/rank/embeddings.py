@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from glossator.errors import UsageError, require
+from glossator.named import check_range
 from glossator.rank.scorer import Comparison, Scores
-from glossator.variants import check_range
 
 _WEIGHT_FILES = ("onnx/model.onnx", "model.onnx")
 _CHARACTERS_A_TOKEN = 20  # more than any text averages; spares tokenising a whole long table
@@ -20,7 +20,7 @@ _CHARACTERS_A_TOKEN = 20  # more than any text averages; spares tokenising a who
 
 @dataclass(frozen=True, kw_only=True)
 class Embedding:
-    """The cosine of the texts' mean token vectors. A group scores as its best candidate."""
+    """The cosine of the texts' mean token vectors."""
 
     model: str = "Xenova/all-MiniLM-L6-v2"  # a folder, or a name on the Hugging Face Hub
     tokens: int = 256  # read from the start of each text
@@ -35,12 +35,7 @@ class Embedding:
             raise UsageError("the embedding scorer needs the text of every query and candidate")
         if not all(texts):
             return np.zeros(tuple(map(len, texts)))
-        cosines = self.embed(texts[0]) @ self.embed(texts[1]).T
-        if comparison.groups is None:
-            return cosines
-        best = np.full((comparison.groups.max() + 1, len(cosines)), -1.0)
-        np.maximum.at(best, comparison.groups, cosines.T)
-        return best.T
+        return self.embed(texts[0]) @ self.embed(texts[1]).T
 
     def embed(self, texts: Sequence[str]) -> Scores:
         """A vector of length 1 for each text."""

@@ -14,16 +14,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from glossator.errors import choose
+from glossator.named import check_range
 from glossator.rank.scorer import Comparison, Scores
-from glossator.rank.weights import (
-    CollectionScorer,
-    per_value,
-    pooled_candidates,
-    products,
-    weighted,
-    with_values,
-)
-from glossator.variants import check_range
+from glossator.rank.term_weights import CollectionScorer, per_value, products, weighted, with_values
 
 if TYPE_CHECKING:
     from glossator.text.matrices import Counts
@@ -49,7 +42,7 @@ class _QueryLikelihood(CollectionScorer):
 
     def score(self, comparison: Comparison) -> Scores:
         chance = self._chance(comparison)
-        ratios = self._log_ratios(comparison.queries, pooled_candidates(comparison), chance)
+        ratios = self._log_ratios(comparison.queries, comparison.candidates, chance)
         by_chance = comparison.queries @ np.log(np.where(chance > 0, chance, 1))
         return np.asarray(ratios + by_chance[:, None])
 
@@ -109,7 +102,7 @@ class _Symmetric(_QueryLikelihood):
 
     def score(self, comparison: Comparison) -> Scores:
         chance = self._chance(comparison)
-        tables, passages = comparison.queries, pooled_candidates(comparison)
+        tables, passages = comparison.queries, comparison.candidates
         return self._one_way(tables, passages, chance) + self._one_way(passages, tables, chance).T
 
     def _one_way(self, texts: Counts, models: Counts, chance: Scores) -> Scores:

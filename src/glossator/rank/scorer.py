@@ -1,4 +1,7 @@
-"""What every job shares: labelled groups of text, ranked against bags of terms."""
+"""What the papers' methods share: texts, ranked against bags of terms.
+
+The default for tables reads a page's layout too, and those for words and links are no scorers.
+"""
 
 from __future__ import annotations
 
@@ -9,8 +12,6 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from glossator.text.tokens import Ids
-
 if TYPE_CHECKING:
     from glossator.text.matrices import Counts
 
@@ -19,15 +20,10 @@ Scores = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Comparison:
-    """Queries and candidates over the same columns.
-
-    For tables, a query is a table and a candidate is a passage. For words and links, a query is the
-    context of a span, a candidate is a known context, and its group is the entry it belongs to.
-    """
+    """Tables as queries and passages as candidates, over the same columns."""
 
     queries: Counts
     candidates: Counts
-    groups: Ids | None = None  # each candidate's group; None puts each in a group of its own
     terms: Sequence[str] = ()  # the term of each column
     query_texts: Sequence[str] = ()  # for scorers that read the text itself
     candidate_texts: Sequence[str] = ()
@@ -35,5 +31,5 @@ class Comparison:
 
 class Scorer(Protocol):
     def score(self, comparison: Comparison) -> Scores:
-        """A row for each query and a column for each group. Higher is better."""
+        """A row for each query and a column for each candidate. Higher is better."""
         ...

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from glossator.errors import UsageError
+from glossator.named import make_variant
 from glossator.rank.embeddings import Embedding
 from glossator.rank.likelihood import (
     Dirichlet,
@@ -14,14 +15,13 @@ from glossator.rank.likelihood import (
     SymmetricJelinekMercer,
 )
 from glossator.rank.scorer import Scorer
+from glossator.rank.term_weights import Collection, CollectionScorer
 from glossator.rank.topics import LDA
 from glossator.rank.vectors import BM25, Cosine, LongBM25, SymmetricBM25, TfIdf
-from glossator.rank.weights import Collection, CollectionScorer
-from glossator.variants import make_variant
 
 
 def _page_scorer() -> Scorer:
-    from glossator.rank.page_scorer import PageScorer  # too slow to import for a --help
+    from glossator.rank.page.scorer import PageScorer  # too slow to import for a --help
 
     return PageScorer()
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from glossator.arrays import Ids
 from glossator.errors import UsageError
+from glossator.named import check_range
 from glossator.rank.scorer import Scores
-from glossator.text.tokens import Ids
-from glossator.variants import check_range
 
 DEFAULT_SPREAD = -1.0
 

@@ -16,9 +16,8 @@ import numpy as np
 
 from glossator.document import Document
 from glossator.errors import InputError, UsageError, choose, require
+from glossator.named import check_range
 from glossator.rank.scorer import Comparison, Scores
-from glossator.rank.weights import pooled_candidates
-from glossator.variants import check_range
 
 if TYPE_CHECKING:
     from glossator.text.matrices import Counts
@@ -131,7 +130,7 @@ class LDA:
 
     def score(self, comparison: Comparison) -> Scores:
         model = self._model()
-        sides = (comparison.queries, pooled_candidates(comparison))
+        sides = (comparison.queries, comparison.candidates)
         proportions = (model.infer(side, comparison.terms, self.prior) for side in sides)
         return -DISTANCES[self.distance](*proportions)
 

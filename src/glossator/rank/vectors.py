@@ -11,18 +11,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from glossator.errors import choose
+from glossator.named import check_range
 from glossator.rank.scorer import Comparison, Scores
-from glossator.rank.weights import (
+from glossator.rank.term_weights import (
     CollectionScorer,
     inverse_frequencies,
     log_ratio,
     per_value,
-    pooled_candidates,
     products,
     weighted,
     with_values,
 )
-from glossator.variants import check_range
 
 if TYPE_CHECKING:
     from glossator.text.matrices import Counts
@@ -46,7 +45,7 @@ class _Weighted(CollectionScorer):
         if self.weight == "tf":
             return np.ones(comparison.queries.shape[1])
         if self.weight == "ipf":
-            return inverse_frequencies(pooled_candidates(comparison))
+            return inverse_frequencies(comparison.candidates)
         statistics = self.statistics(comparison.terms)
         if self.weight == "idf-doc":
             return log_ratio(statistics.total_documents, statistics.document_frequencies)
@@ -59,7 +58,7 @@ class TfIdf(_Weighted):
 
     def score(self, comparison: Comparison) -> Scores:
         queries = weighted(comparison.queries.sign(), self._weights(comparison))
-        return products(queries, pooled_candidates(comparison))
+        return products(queries, comparison.candidates)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +69,7 @@ class Cosine(_Weighted):
         from glossator.text.matrices import unit_rows
 
         weights = self._weights(comparison)
-        sides = (comparison.queries, pooled_candidates(comparison))
+        sides = (comparison.queries, comparison.candidates)
         return products(*(unit_rows(weighted(side, weights)) for side in sides))
 
 
@@ -93,7 +92,7 @@ class _Okapi(_Weighted):
         )
 
     def _match(self, queries: Counts, comparison: Comparison) -> Scores:
-        passages = pooled_candidates(comparison)
+        passages = comparison.candidates
         queries = weighted(queries, self._weights(comparison))
         return products(queries, self._saturated(passages, passages))
 
@@ -127,5 +126,5 @@ class SymmetricBM25(_Okapi):
     """The sum of w(t) * s(t,T) * s(t,P), after Whissell and Clarke 2013."""
 
     def score(self, comparison: Comparison) -> Scores:
-        queries = self._saturated(comparison.queries, pooled_candidates(comparison))
+        queries = self._saturated(comparison.queries, comparison.candidates)
         return self._match(queries, comparison)

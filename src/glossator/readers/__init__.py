@@ -1,1 +1,1 @@
-"""One module a format, each giving Documents, and the sources that they read."""
+"""A module for each format, each giving Documents, and the sources that they read."""

@@ -1,6 +1,6 @@
 """Which reader reads a source.
 
-A format is a module of this package. One that holds a single document has
+A format is a module, and a line of `_FORMATS`. One that holds a single document has
 `parse(source) -> Document`; one that holds many has `records(source) -> Iterator[Record]`.
 """
 
@@ -16,9 +16,9 @@ from types import ModuleType
 
 from glossator.document import Document
 from glossator.errors import InputError, UsageError
-from glossator.readers.records import parse_record
-from glossator.readers.remote import is_remote, is_web
-from glossator.readers.sources import (
+from glossator.readers.io.records import parse_record
+from glossator.readers.io.remote import is_remote
+from glossator.readers.io.sources import (
     UNKNOWN_SIZE,
     Location,
     Record,
@@ -26,22 +26,26 @@ from glossator.readers.sources import (
     find_sources,
     require_text,
 )
+from glossator.readers.io.web import is_web
 
-_BY_SUFFIX = {
-    suffix: name
-    for name, suffixes in {
-        "glossary": ".csv .tsv",
-        "hocr": ".hocr",
-        "html": ".html .htm .xhtml .shtml",
-        "jsonl": ".jsonl .ndjson",
-        "markdown": ".md .markdown",
-        "plain": ".txt .text",
-        "subtitles": ".srt .vtt",
-        "warc": ".warc",
-        "wikitext": ".wikitext .wiki .mediawiki",
-    }.items()
-    for suffix in suffixes.split()
+# Each format's module, and the endings that settle it.
+_FORMATS = {
+    "alto": ("ocr.alto", ""),
+    "dump": ("wiki.dump", ""),
+    "enterprise": ("wiki.enterprise", ""),
+    "glossary": ("documents.glossary", ".csv .tsv"),
+    "hocr": ("ocr.hocr", ".hocr"),
+    "html": ("html.page", ".html .htm .xhtml .shtml"),
+    "jsonl": ("documents.jsonl", ".jsonl .ndjson"),
+    "markdown": ("documents.markdown", ".md .markdown"),
+    "page_xml": ("ocr.page_xml", ""),
+    "plain": ("documents.plain", ".txt .text"),
+    "subtitles": ("speech.subtitles", ".srt .vtt"),
+    "warc": ("warc.pages", ".warc"),
+    "whisper": ("speech.whisper", ""),
+    "wikitext": ("wiki.wikitext", ".wikitext .wiki .mediawiki"),
 }
+_BY_SUFFIX = {end: name for name, (_, endings) in _FORMATS.items() for end in endings.split()}
 _PAGES = ("html", "markdown", "plain", "wikitext", "hocr", "subtitles")  # one document each
 _ARCHIVES = (".jsonl", ".ndjson", ".tar", ".warc", ".xml")
 _BY_ROOT = {"mediawiki": "dump", "alto": "alto", "pcgts": "page_xml"}
@@ -174,4 +178,4 @@ def _parse_page(source: Source) -> Document:
 
 
 def _reader(name: str) -> ModuleType:
-    return import_module(f"glossator.readers.{name}")
+    return import_module(f"glossator.readers.{_FORMATS[name][0]}")

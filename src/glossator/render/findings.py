@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from glossator.document import Document
 
 if TYPE_CHECKING:
-    from glossator.explain.table_gloss import TableGloss
+    from glossator.explain.tables.gloss import TableGloss
     from glossator.explain.word_gloss import LinkGloss, WordGloss
-    from glossator.text.segmentation import Segmentation
+    from glossator.text.segment.segmentation import Segmentation
 
 Row = dict[str, Any]
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from glossator.render.cards import link_card, table_card, word_card
-from glossator.render.html import Content, Markup, asset, element
+from glossator.render.report.cards import link_card, table_card, word_card
+from glossator.render.report.html import Content, Markup, asset, element
 
 if TYPE_CHECKING:
-    from glossator.explain.table_gloss import TableGloss
+    from glossator.explain.tables.gloss import TableGloss
     from glossator.explain.word_gloss import LinkGloss, WordGloss
 
 MOST_CARDS = 50

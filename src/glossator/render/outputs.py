@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from glossator.render.findings import Findings, Row
-from glossator.render.layout import Screen
+from glossator.render.terminal.screen import Screen
 
 FORMATS = {
     "text": "a view for the terminal",
@@ -34,14 +34,14 @@ class Output:
     def opening(self) -> str:
         if self.format != "html":
             return ""
-        from glossator.render.report import report_opening
+        from glossator.render.report.page import report_opening
 
         return report_opening()
 
     def closing(self) -> str:
         if self.format != "html":
             return ""
-        from glossator.render.report import report_closing
+        from glossator.render.report.page import report_closing
 
         return report_closing()
 
@@ -62,15 +62,15 @@ class Output:
             case "html":
                 return _article(findings)
             case "corrected":
-                from glossator.explain.corrections import correct
+                from glossator.explain.repair.changes import correct
 
                 return correct(findings.document.text, findings.words or ())
-        from glossator.render.terminal import terminal_view
+        from glossator.render.terminal.view import terminal_view
 
         return terminal_view(findings, self.screen, self.everything)
 
     def _chunks(self, findings: Findings) -> str:
-        from glossator.render.chunks import gloss_chunks
+        from glossator.render.chunks.tables import gloss_chunks
 
         return self.separator("").join(
             chunk.text + "\n"
@@ -93,7 +93,7 @@ def encoded(text: str, encoding: str = "utf-8") -> bytes:
 
 
 def _article(findings: Findings) -> str:
-    from glossator.render.report import report_article
+    from glossator.render.report.page import report_article
 
     return report_article(
         findings.document,

@@ -10,7 +10,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from glossator.compiled import kernel
+from glossator.jit import kernel
 from glossator.solvers.lanes import any_above, load, spread, sqrt, store, where_above
 
 Array = NDArray[Any]

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from glossator.text.tokens import Ids, Tokenizer, Tokens, tokenize, tokenize_all
+from glossator.arrays import Ids
+from glossator.text.tokens import Tokenizer, Tokens, tokenize, tokenize_all
 
 Values = TypeVar("Values", bound=NDArray[Any])
 

@@ -9,10 +9,10 @@ from functools import cache
 from threading import Lock
 from typing import Any
 
-import numpy as np
 import Stemmer
 
-from glossator.text.tokens import Ids, Tokens, number_distinct
+from glossator.arrays import Ids
+from glossator.text.tokens import Tokens, number_distinct
 
 STOP = -1  # the term id of a stop word
 
@@ -28,10 +28,8 @@ _ENGLISH_STOP_WORDS = """
     what when where whether which while who whom whose why will with within without would yet you
     your yours yourself
 """
-_GUESSABLE = (
-    "ar", "bg", "ca", "cs", "da", "de", "el", "es", "fi", "fr", "hi", "hu", "id", "it", "nl", "pl",
-    "pt", "ro", "ru", "sv", "tr", "uk",
-)  # fmt: skip
+_OPENING = 2000  # tokens that tell the language
+_PLAINLY_ENGLISH = 0.3  # the share of stop words that spares comparing the languages
 _UNWRITTEN = dict.fromkeys(map(ord, "\u00ad\u200c\u200d"))
 _MOST_REMEMBERED = 300_000  # words; keeps memory flat over a crawl
 
@@ -88,20 +86,17 @@ def language_named(code: str) -> Language:
 
 
 def language_of(tokens: Tokens, declared: str | None = None) -> Language:
-    """The declared language, or else the one whose stop words fit best; English when in doubt."""
+    """The declared language, or else the one whose common words fit best; English when in doubt."""
     if declared and declared.strip():
         return language_named(declared)
-    opening = [tokens.words[i] for i in tokens.ids[:2000].tolist()]
-
-    def share(code: str) -> float:
-        return sum(map(_stop_words(code).__contains__, opening)) / (len(opening) + 10)
-
-    if (english := share("en")) >= 0.2:
+    opening = [
+        word for i in tokens.ids[:_OPENING].tolist() if (word := tokens.words[i])[0].isalpha()
+    ]
+    if sum(map(_stop_words("en").__contains__, opening)) >= _PLAINLY_ENGLISH * len(opening):
         return _language("en")
-    opening = [word for word in opening if len(word) > 1 and word.isalpha()]
-    shares = [share(code) for code in _GUESSABLE]
-    is_clear = max(shares) > max(0.15, 1.5 * english)
-    return _language(_GUESSABLE[np.argmax(shares)] if is_clear else "en")
+    from glossator.text.common_words import likeliest_language
+
+    return _language(likeliest_language(opening))
 
 
 @cache

@@ -8,8 +8,9 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
+from glossator.arrays import Ids
 from glossator.text.languages import STOP, language_of
-from glossator.text.tokens import Ids, tokenize_all
+from glossator.text.tokens import tokenize_all
 
 Counts: TypeAlias = sparse.csr_array
 

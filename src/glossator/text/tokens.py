@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from glossator.arrays import Ids
+
 Codes = NDArray[np.uint32]
-Ids = NDArray[np.intp]
 
 _UNSEEN, _OTHER, _NUMBER_MARK, _LETTER, _DIGIT, _UNSPACED = range(6)
 _JOINERS = "\u00ad\u200c\u200d"  # the soft hyphen and the zero-width joiners stay inside a word

@@ -1,5 +1,5 @@
 """Map a function over inputs, in local processes or on a Dask cluster."""
 
-from glossator.workers.pool import WorkerLostError, Workers, available_cores
+from glossator.workers.pool import Workers, available_cores
 
-__all__ = ["WorkerLostError", "Workers", "available_cores"]
+__all__ = ["Workers", "available_cores"]

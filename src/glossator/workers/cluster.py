@@ -8,8 +8,7 @@ from functools import partial
 from multiprocessing.util import Finalize
 from typing import Any, TypeVar
 
-from glossator.errors import GlossatorError, UsageError, require
-from glossator.workers.pool import WorkerLostError
+from glossator.errors import GlossatorError, UsageError, WorkerLostError, require
 from glossator.workers.processes import Children
 
 Result = TypeVar("Result")

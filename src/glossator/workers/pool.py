@@ -10,17 +10,13 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, Protocol, Self, TypeVar
 
-from glossator.errors import GlossatorError, UsageError
+from glossator.errors import UsageError, WorkerLostError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _FEWEST_ITEMS = 3  # that repay starting processes
 _AHEAD = 3  # items under way for each worker
-
-
-class WorkerLostError(GlossatorError):
-    """The process that was running a call died."""
 
 
 class Backend(Protocol):

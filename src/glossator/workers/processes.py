@@ -20,8 +20,8 @@ from typing import TypeVar
 
 from loky import ProcessPoolExecutor
 
+from glossator.errors import WorkerLostError
 from glossator.workers.limits import collect_garbage_seldom, mark_as_worker, thread_settings
-from glossator.workers.pool import WorkerLostError
 
 Result = TypeVar("Result")
 

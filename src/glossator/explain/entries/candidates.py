@@ -6,14 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glossator.compiled import kernel
-from glossator.explain.entries.leaders import keep_best
+from glossator.arrays import Array, Ids, keep_best
 from glossator.explain.entries.queries import REACH_WEIGHTS
-from glossator.index.format import Array
+from glossator.index.keys import BLANK, Keys
 from glossator.index.profiles import RARITY_UNIT
 from glossator.index.store import Index
-from glossator.index.strings import BLANK, Keys
-from glossator.text.tokens import Ids
+from glossator.jit import kernel
 
 _CUE_LIST_LIMIT = 500  # of a longer list only the most linked entries are read
 
@@ -42,44 +40,22 @@ class Candidates:
         return Candidates(self.queries[chosen], self.senses[chosen])
 
     def entries(self, index: Index) -> Ids:
-        return index.arrays["senses.entry"][self.senses].astype(np.intp)
+        return index.entries_of(self.senses)
 
     def names(self, index: Index) -> Ids:
-        return index.arrays["names.senses.offsets"].searchsorted(self.senses, "right") - 1
-
-
-def expand(starts: Ids, counts: Ids) -> tuple[Ids, Ids]:
-    """The members of the ranges that begin at `starts`: each one's range, and itself."""
-    ranges = np.arange(len(counts)).repeat(counts)
-    return ranges, np.arange(len(ranges)) + (starts - counts.cumsum() + counts)[ranges]
-
-
-def maxima(groups: Ids, values: Array, count: int) -> Array:
-    """The largest value of each of `count` groups; −∞ for an empty one."""
-    maxima = np.full(count, -np.inf)
-    np.maximum.at(maxima, groups, values.astype(float))
-    return maxima
+        return index.names_of(self.senses)
 
 
 def senses_of(index: Index, queries: Ids, names: Array, most: int) -> Candidates:
     """For each query and name, the `most` commonest senses of the name."""
-    offsets = index.arrays["names.senses.offsets"]
-    pairs, senses = expand(offsets[names], np.minimum(offsets[names + 1] - offsets[names], most))
+    pairs, senses = index.senses_named(names, most)
     return Candidates(queries[pairs], senses)
 
 
 def by_context(index: Index, queries: Ids, terms: Keys, most: int) -> Candidates:
     """For each query and its row of terms, the entries with most cues, under their usual names."""
-    arrays = index.arrays
-    entries = _cued_entries(
-        terms,
-        arrays["terms.rarity"],
-        arrays["cues.lists.offsets"],
-        arrays["cues.lists"],
-        arrays["entries.links"],
-        min(most, len(index)),
-    )
-    senses = arrays["entries.usual_sense"][entries.ravel()].astype(np.intp)
+    entries = _cued_entries(terms, index.rarities, *index.cues, min(most, len(index)))
+    senses = index.usual_senses(entries.ravel())
     return Candidates(queries.repeat(entries.shape[1]), senses)
 
 

@@ -6,17 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glossator.compiled import kernel
-from glossator.explain.entries.leaders import keep_best
+from glossator.arrays import Array, Ids, keep_best
 from glossator.explain.entries.queries import REACH_WEIGHTS, Queries
-from glossator.index.format import Array
+from glossator.index.keys import BLANK, Keys
 from glossator.index.profiles import MENTION_WEIGHT, RARITY_UNIT, Floats, term_weight
 from glossator.index.rows import HEADER, KIND, LINK, MARKS, MENTION, SHAPES, WORDS
 from glossator.index.store import Index
-from glossator.index.strings import BLANK, Keys
-from glossator.text.tokens import Ids
-
-Evidence = dict[str, Array]
+from glossator.jit import kernel
+from glossator.linear import Features
 
 DECIDING_TERMS = 5
 _PRIOR_WORDS = 1000  # keeps every word of a tiny corpus from seeming common
@@ -39,7 +36,7 @@ _PATTERNS = np.array([sum(1 << column for column in columns) for columns in _NEI
 
 @dataclass(frozen=True)
 class Agreement:
-    evidence: Evidence
+    evidence: Features
     deciding: Ids  # the places of the query's terms that speak most for the entry, or -1
     # The index holds this very link to the entry. A link can't vouch for itself, so it was
     # left out of the evidence.
@@ -50,20 +47,10 @@ def context_evidence(
     index: Index, queries: Queries, asked: Ids, entries: Ids, *, are_links: bool = False
 ) -> Agreement:
     """For each pair of a query and an entry."""
-    arrays = index.arrays
     terms, agreements, deciding = _compare(
-        queries.terms,
-        queries.rows,
-        asked,
-        entries,
-        arrays["entries.contexts.offsets"],
-        arrays["contexts.row.offsets"],
-        arrays["contexts.row"],
-        arrays["entries.length"],
-        arrays["terms.rarity"],
-        are_links,
+        queries.terms, queries.rows, asked, entries, *index.contexts, index.rarities, are_links
     )
-    evidence: Evidence = {
+    evidence: Features = {
         "log cosine": np.log(terms[:, _COSINE] + 0.01),
         "term likelihood": terms[:, _LIKELIHOOD],
         "term overlap": np.log(terms[:, _OVERLAP] + 0.05),

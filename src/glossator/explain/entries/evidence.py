@@ -8,19 +8,19 @@ import numpy as np
 from rapidfuzz.distance import OSA, LCSseq, Prefix
 from rapidfuzz.process import cpdist
 
+from glossator.arrays import Array, Ids
 from glossator.explain.entries.candidates import (
     Candidates,
     by_context,
     senses_of,
 )
-from glossator.explain.entries.context_evidence import Evidence, context_evidence
+from glossator.explain.entries.context_evidence import context_evidence
 from glossator.explain.entries.name_evidence import Phrases, commonness, document_fit, spelling_fit
 from glossator.explain.entries.queries import Queries
 from glossator.explain.entries.spelling import spelled_like
-from glossator.index.format import Array
 from glossator.index.store import Index
+from glossator.linear import Features
 from glossator.text.spellings import fold
-from glossator.text.tokens import Ids
 
 _SENSES_OF_AN_ANCHOR = 24
 _CUED_FOR_A_LOST_WORD = 250
@@ -32,8 +32,8 @@ class Case:
 
     candidates: Candidates
     entries: Ids
-    evidence: Evidence  # a value for each candidate
-    presence: Evidence  # a value for each query
+    evidence: Features  # a value for each candidate
+    presence: Features  # a value for each query
 
 
 def letters_in(spelling: str) -> int:
@@ -50,7 +50,7 @@ def garbled_case(index: Index, queries: Queries, asked: Ids, *, cued: bool = Tru
     cost = np.log(costs.shape[1]) - np.logaddexp.reduce(-costs, axis=1)  # any noise is as likely
     spellings = index.names.take(candidates.names(index))
     sizes = [np.fromiter(map(len, texts), float) + 1 for texts in (found.observed, spellings)]
-    letters: Evidence = {
+    letters: Features = {
         "garbling cost": cost,
         "root of the garbling cost": np.sqrt(np.maximum(cost, 0)),
         "garbling cost per letter": cost / (lengths[candidates.queries] + 2),
@@ -63,7 +63,7 @@ def garbled_case(index: Index, queries: Queries, asked: Ids, *, cued: bool = Tru
         **spelling_fit(index, queries, candidates, names, written),
         **_as_written(index, queries, candidates),
     }
-    presence: Evidence = {
+    presence: Features = {
         "always": np.ones(len(queries)),
         "letters": np.log1p(lengths),
         "words": np.log1p(written.sizes),
@@ -78,7 +78,7 @@ def garbled_case(index: Index, queries: Queries, asked: Ids, *, cued: bool = Tru
     return case
 
 
-def _as_written(index: Index, queries: Queries, candidates: Candidates) -> Evidence:
+def _as_written(index: Index, queries: Queries, candidates: Candidates) -> Features:
     """Case, accents and dashes, which folding drops, often survive the garbling."""
     written = [queries.written[query] for query in candidates.queries.tolist()]
     names, titles = (
@@ -104,9 +104,9 @@ def lost_case(index: Index, queries: Queries, asked: Ids) -> Case:
     candidates = by_context(index, asked, queries.terms[asked], _CUED_FOR_A_LOST_WORD)
     names = Phrases.stored(index, index.spellings, candidates.senses)
     listed = np.bincount(
-        candidates.queries, index.arrays["entries.links"][candidates.entries(index)], len(queries)
+        candidates.queries, index.links_to(candidates.entries(index)), len(queries)
     )
-    presence: Evidence = {
+    presence: Features = {
         "always": np.ones(len(queries)),
         "links of the unlisted entries": np.log(index.total_links - listed + 1),
     }
@@ -120,9 +120,7 @@ def link_candidates(index: Index, queries: Queries, targets: Ids) -> tuple[Candi
     named = senses_of(index, rows, nearest[rows, columns], _SENSES_OF_AN_ANCHOR)
     is_target = named.entries(index) == targets[named.queries]
     others = np.setdiff1d(np.flatnonzero(targets >= 0), named.queries[is_target])
-    unnamed = Candidates(
-        others, index.arrays["entries.usual_sense"][targets[others]].astype(np.intp)
-    )
+    unnamed = Candidates(others, index.usual_senses(targets[others]))
     both = named + unnamed
     order = both.pairs.argsort()
     return both.where(order), order >= len(named)
@@ -144,7 +142,7 @@ def link_case(index: Index, queries: Queries, targets: Ids) -> Case:
         1 - changed / np.maximum(written.sizes[asked], 1)
     )
     evidence |= _as_context(agreement.evidence | document_fit(index, queries, asked, names, titles))
-    presence: Evidence = {
+    presence: Features = {
         "always": np.ones(len(queries)),
         "unknown name": np.bincount(asked, ~is_new, len(queries)) == 0,
     }
@@ -152,7 +150,7 @@ def link_case(index: Index, queries: Queries, targets: Ids) -> Case:
 
 
 def _word_case(
-    index: Index, queries: Queries, candidates: Candidates, names: Phrases, presence: Evidence
+    index: Index, queries: Queries, candidates: Candidates, names: Phrases, presence: Features
 ) -> Case:
     """With the evidence that doesn't depend on the span's letters."""
     asked, entries = candidates.queries, candidates.entries(index)
@@ -163,5 +161,5 @@ def _word_case(
     return Case(candidates, entries, commonness(index, candidates) | _as_context(context), presence)
 
 
-def _as_context(evidence: Evidence) -> Evidence:
+def _as_context(evidence: Features) -> Features:
     return {f"context: {name}": values for name, values in evidence.items()}

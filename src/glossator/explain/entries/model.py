@@ -4,19 +4,13 @@ right entry is among them at all.
 
 from __future__ import annotations
 
-import json
-from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
-from glossator.explain.entries.candidates import maxima
-from glossator.explain.entries.context_evidence import Evidence
+from glossator.arrays import Array, Ids
 from glossator.explain.entries.evidence import Case
-from glossator.index.format import Array
-from glossator.text.tokens import Ids
+from glossator.linear import Features, Weights, logistic, shipped_weights, softmax, weigh
 
 _TELLING_PRESENCE = (
     "garbling cost",
@@ -41,9 +35,9 @@ _TELLING_PRESENCE = (
 
 
 @dataclass(frozen=True)
-class Weights:
-    choice: Mapping[str, float]  # of the evidence for each candidate
-    presence: Mapping[str, float]  # of the evidence that one of them is right
+class EntryModel:
+    choice: Weights  # of the evidence for each candidate
+    presence: Weights  # of the evidence that one of them is right
 
 
 @dataclass(frozen=True)
@@ -57,22 +51,12 @@ class Ranking:
     presence: Array  # for each query, the probability that one of them is meant
 
 
-@cache
-def fitted_weights(model: str) -> Weights:
+def fitted_weights(model: str) -> EntryModel:
     """The weights that scripts/fit_words.py wrote."""
-    weights = json.loads(files(__package__).joinpath("weights.json").read_text("utf-8"))
-    return Weights(**weights[model])
+    return EntryModel(**shipped_weights(__file__)[model])
 
 
-def softmax(scores: Array, queries: Ids, count: int) -> tuple[Array, Array]:
-    """Each candidate's share within its query, and the logarithm of each query's sum."""
-    highest = maxima(queries, scores, count)
-    odds = np.exp(scores - highest[queries])
-    totals = np.bincount(queries, odds, count)
-    return odds / totals[queries], np.where(totals > 0, np.log(totals + 1e-9) + highest, 0)
-
-
-def choose(case: Case, weights: Mapping[str, float]) -> tuple[Array, Evidence]:
+def shares_and_presence(case: Case, weights: Weights) -> tuple[Array, Features]:
     """Each candidate's probability if one is right, and the evidence that one is.
 
     That evidence is the query's own, and the candidates' averaged by their probabilities.
@@ -88,10 +72,10 @@ def choose(case: Case, weights: Mapping[str, float]) -> tuple[Array, Evidence]:
     return shares, case.presence | averages | {"strength": strength, "doubt": doubt}
 
 
-def rank(case: Case, weights: Weights) -> Ranking:
+def rank(case: Case, weights: EntryModel) -> Ranking:
     queries = case.candidates.queries
-    shares, evidence = choose(case, weights.choice)
-    presence = np.exp(-np.logaddexp(0, -weigh(evidence, weights.presence)))
+    shares, evidence = shares_and_presence(case, weights.choice)
+    presence = logistic(weigh(evidence, weights.presence))
     presence *= np.bincount(queries, minlength=len(presence)) > 0
     by_share = np.argsort(-shares, kind="stable")
     pairs = (queries << 32 | case.entries)[by_share]
@@ -104,9 +88,3 @@ def rank(case: Case, weights: Weights) -> Ranking:
     is_partial = case.evidence.get("words left out", np.zeros(len(queries))) > 0
     senses = np.where(is_partial, -1, case.candidates.senses)[likeliest]
     return Ranking(bounds, case.entries[likeliest], probabilities, senses, presence)
-
-
-def weigh(evidence: Evidence, weights: Mapping[str, float]) -> Array:
-    return np.asarray(
-        sum(weight * evidence[name].astype(float) for name, weight in weights.items())
-    )

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glossator.explain.entries.candidates import Candidates, expand, senses_of
-from glossator.explain.entries.context_evidence import Evidence
+from glossator.arrays import Array, Ids, Strings, expand, find_keys
+from glossator.explain.entries.candidates import Candidates, senses_of
 from glossator.explain.entries.queries import REACH, Queries
-from glossator.index.format import Array
+from glossator.index.keys import BLANK, Keys
 from glossator.index.rows import MARKS, WORDS, KeyedTexts
 from glossator.index.store import Index
-from glossator.index.strings import BLANK, Keys, Strings, find_keys
-from glossator.text.tokens import Ids
+from glossator.linear import Features
 
 _SENSES_COUNTED = 100
 _SENTENCE_OPENERS = [ord(mark) for mark in '\n.!?"“']
@@ -76,25 +75,23 @@ class Phrases:
 
 def commonness(
     index: Index, candidates: Candidates, is_named: Array | int = 1, uncounted: Array | int = 0
-) -> Evidence:
+) -> Features:
     """`is_named` is false where a sense only stands in for its entry. Some links go `uncounted`."""
-    arrays = index.arrays
     entries = candidates.entries(index)
     distinct, names = np.unique(candidates.names(index), return_inverse=True)
     senses = senses_of(index, np.arange(len(distinct)), distinct, _SENSES_COUNTED)
-    uses = arrays["senses.links"][senses.senses]
+    uses = index.links_of(senses.senses)
     links, entry_links, name_links = (
         np.maximum(counts.astype(float) - uncounted, 0)
         for counts in (
-            arrays["senses.links"][candidates.senses] * is_named,
-            arrays["entries.links"][entries],
+            index.links_of(candidates.senses) * is_named,
+            index.links_to(entries),
             np.bincount(senses.queries, uses)[names] * is_named,
         )
     )
     # The share of senses seen once estimates the chance of one never seen (Good and Turing).
     rare_senses = np.bincount(senses.queries, uses == 1)[names] * is_named
-    is_title = arrays["senses.is_title"][candidates.senses] * is_named
-    summaries = arrays["entries.summary.offsets"]
+    is_title = index.are_titles(candidates.senses) * is_named
     return {
         "links by this name": np.log(links + 0.3),
         "links by any name": np.log(entry_links + 0.3),
@@ -102,22 +99,21 @@ def commonness(
         "unseen senses": np.log((rare_senses + 0.3) / (name_links + 1)),
         "name is a title": is_title,
         "name is a title, seldom linked": is_title / (links + 1),
-        "has an article": summaries[entries + 1] > summaries[entries],
+        "has an article": index.have_articles(entries),
     }
 
 
 def spelling_fit(
     index: Index, queries: Queries, candidates: Candidates, names: Phrases, written: Phrases
-) -> Evidence:
+) -> Features:
     """What the written span says of each name, beyond the cost of garbling it."""
     asked = candidates.queries
     pairs, tokens = expand(written.owners.searchsorted(asked), written.sizes[asked])
     own = np.sort(names.owners << 32 | names.words)
     is_changed = find_keys(own, pairs << 32 | written.words[tokens]) < 0
     familiarity = np.log1p(written.counts[tokens]) * is_changed
-    links, capitalised = (
-        index.arrays[f"senses.{n}"][candidates.senses] for n in ("links", "capitalised")
-    )
+    links = index.links_of(candidates.senses)
+    capitalised = index.capitalised_links_of(candidates.senses)
     capitals = (capitalised + 0.5 * np.char.isupper(names.initials) + 0.02) / (links + 0.54)
     is_capital, is_lower = (
         np.char.isupper(written.initials)[asked],
@@ -136,10 +132,10 @@ def spelling_fit(
 
 def document_fit(
     index: Index, queries: Queries, asked: Ids, names: Phrases, titles: Phrases
-) -> Evidence:
+) -> Features:
     """Whether the name reads well in its place, and whether the document mentions it elsewhere."""
     before, after = queries.rows[asked, WORDS + 1], queries.rows[asked, WORDS + 2]
-    rarities = index.arrays["terms.rarity"]
+    rarities = index.rarities
     near = np.sort(
         (np.arange(len(queries))[:, None] << 32 | queries.terms[:, REACH - 3 : REACH + 3]).ravel()
     )

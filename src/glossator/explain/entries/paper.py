@@ -7,16 +7,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from glossator.explain.entries.candidates import Candidates, by_context, expand
+from glossator.arrays import Array, Ids, expand, find_keys
+from glossator.explain.entries.candidates import Candidates, by_context
 from glossator.explain.entries.model import Ranking
 from glossator.explain.entries.queries import Queries
-from glossator.index.format import Array
+from glossator.index.keys import BLANK, Keys
 from glossator.index.rows import HEADER, KIND, LABELLED_TEXT, LINK
 from glossator.index.store import Index
-from glossator.index.strings import BLANK, Keys, find_keys
 from glossator.rank.classifiers import Classifier
 from glossator.text.matrices import Counts, count_ids
-from glossator.text.tokens import Ids
 
 Scored = list[tuple[Ids, Array]]
 
@@ -38,10 +37,7 @@ class Dictionary:
         classifier: Classifier,
         without: Keys | None = None,
     ) -> None:
-        bounds, offsets = (
-            index.arrays[f"{n}.offsets"] for n in ("entries.contexts", "contexts.row")
-        )
-        values = index.arrays["contexts.row"]
+        bounds, offsets, values, _ = index.contexts
         sizes = np.minimum(bounds[entries + 1] - bounds[entries], most)
         groups, rows = expand(bounds[entries], sizes)
         is_used = np.isin(values[offsets[rows] + KIND], (LINK, LABELLED_TEXT))
@@ -72,7 +68,7 @@ class Dictionary:
 
 def word_scores(index: Index, queries: Queries, classifier: Classifier) -> Scored:
     """For each query, some entries and their scores."""
-    if len(index.arrays["contexts.row.offsets"]) <= _MOST_CONTEXTS:
+    if len(index.contexts.offsets) <= _MOST_CONTEXTS:
         whole = _whole_dictionary(index, classifier)
         return [(whole.entries, scores) for scores in whole.scores(queries.rows)]
     return shortlisted_scores(index, queries, classifier)

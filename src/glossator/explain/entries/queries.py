@@ -10,13 +10,13 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from glossator.arrays import Ids
 from glossator.document import Document
 from glossator.errors import InputError
+from glossator.index.keys import BLANK, Keys
 from glossator.index.profiles import nearness
 from glossator.index.rows import KeyedTexts
-from glossator.index.strings import BLANK, Keys
 from glossator.text.languages import Language
-from glossator.text.tokens import Ids
 
 T = TypeVar("T")
 

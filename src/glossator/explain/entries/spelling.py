@@ -6,17 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glossator.compiled import kernel
-from glossator.explain.entries.candidates import Candidates, by_context, maxima, senses_of
+from glossator.arrays import Array, Ids, Strings, maxima
+from glossator.explain.entries.candidates import Candidates, by_context, senses_of
 from glossator.explain.entries.queries import REACH_WEIGHTS, Queries
-from glossator.index.format import Array
 from glossator.index.profiles import Floats
-from glossator.index.shortlist import decode
 from glossator.index.store import Index
-from glossator.index.strings import Strings
-from glossator.text.confusions import LONGEST, NOISES, cost_table, garbling_cost, new_scratch
+from glossator.text.garbling.confusions import (
+    LONGEST,
+    garbling_costs,
+)
 from glossator.text.spellings import fold
-from glossator.text.tokens import Ids
 
 _NAMES = 64  # nearest in spelling to a span
 _MORE_EDITS = 3  # than the nearest name needs
@@ -99,7 +98,7 @@ def _nearest(index: Index, spellings: list[str], asked: Ids, most: int) -> Candi
 
 def _likeliest(index: Index, candidates: Candidates, costs: Floats) -> tuple[Candidates, Floats]:
     """Those that letters and commonness leave in the running, in the order of their queries."""
-    rough = np.log(index.arrays["senses.links"][candidates.senses] + 0.5) - 0.5 * costs.min(axis=1)
+    rough = np.log(index.links_of(candidates.senses) + 0.5) - 0.5 * costs.min(axis=1)
     order = np.lexsort((-rough, candidates.queries))
     asked = candidates.queries[order]
     firsts = asked.searchsorted(asked)
@@ -110,35 +109,4 @@ def _likeliest(index: Index, candidates: Candidates, costs: Floats) -> tuple[Can
 
 def _garbling_costs(index: Index, observed: Strings, candidates: Candidates) -> Floats:
     """−log P(observed | name) for each pair, with a column for each kind of noise."""
-    tables = np.stack([cost_table(noise) for noise in NOISES])
-    known, queries, names = index.names, candidates.queries, candidates.names(index)
-    return _costs(
-        observed.data, observed.offsets, queries, known.data, known.offsets, names, tables,
-        new_scratch(),
-    )  # fmt: skip
-
-
-@kernel()
-def _costs(
-    observed: Array,
-    observed_offsets: Array,
-    queries: Ids,
-    known: Array,
-    known_offsets: Array,
-    names: Ids,
-    tables: Floats,
-    scratch: Floats,
-) -> Floats:
-    costs = np.empty((len(queries), len(tables)), np.float32)
-    seen, clean = np.empty(LONGEST, np.uint32), np.empty(LONGEST, np.uint32)
-    for i in range(len(queries)):
-        query, name = queries[i], min(names[i], len(known_offsets) - 2)
-        if i and query == queries[i - 1] and name == names[i - 1]:
-            for noise in range(len(tables)):
-                costs[i, noise] = costs[i - 1, noise]
-            continue
-        n = decode(observed, observed_offsets[query], observed_offsets[query + 1], seen)
-        m = decode(known, known_offsets[name], known_offsets[name + 1], clean)
-        for noise in range(len(tables)):
-            costs[i, noise] = garbling_cost(seen[:n], clean[:m], tables[noise], scratch)
-    return costs
+    return garbling_costs(observed, candidates.queries, index.names, candidates.names(index))

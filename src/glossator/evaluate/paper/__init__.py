@@ -1,0 +1,1 @@
+"""The word paper's experiments."""

@@ -1,0 +1,1 @@
+"""Which spelling: finds garbled words and reads them."""

@@ -1,0 +1,1 @@
+"""The table job: the passages that explain each table."""

@@ -1,0 +1,94 @@
+"""The answer for a table: its passages, best first, each with its evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, overload
+
+from glossator.document import Table
+
+if TYPE_CHECKING:
+    from glossator.text.segment.segmentation import Segmentation
+
+
+@dataclass(frozen=True, slots=True)
+class RankedPassage:
+    text: str
+    start: int
+    end: int
+    score: float  # from the default scorer, the probability that it explains the table
+    selected: bool
+    headings: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()  # its words that the table shares, the rarest first
+    evidence: Mapping[str, float] = field(default_factory=dict)  # what each kind adds, in log-odds
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "start": self.start,
+            "end": self.end,
+            "score": self.score,
+            "selected": self.selected,
+            "headings": list(self.headings),
+            "terms": list(self.terms),
+            "evidence": dict(self.evidence),
+        }
+
+
+class RankedPassages(Sequence[RankedPassage]):
+    """Passages that are made when asked for: most callers look only at the first few."""
+
+    def __init__(self, length: int, passage_at: Callable[[int], RankedPassage]) -> None:
+        self._ranks = range(length)
+        self._passage_at = passage_at
+
+    def __len__(self) -> int:
+        return len(self._ranks)
+
+    @overload
+    def __getitem__(self, index: int) -> RankedPassage: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[RankedPassage, ...]: ...
+    def __getitem__(self, index: int | slice) -> RankedPassage | tuple[RankedPassage, ...]:
+        if isinstance(index, slice):
+            return tuple(map(self._passage_at, self._ranks[index]))
+        return self._passage_at(self._ranks[index])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and tuple(self) == tuple(other)
+
+    def __reduce__(self) -> tuple[type, tuple[list[RankedPassage]]]:
+        return tuple, (list(self),)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} ranked passages>"
+
+
+@dataclass(frozen=True, slots=True)
+class TableGloss:
+    table: Table
+    passages: Sequence[RankedPassage] = ()  # the whole ranking
+    selected: tuple[RankedPassage, ...] = ()  # its first few, or none if nothing fits
+    segmentations: tuple[Segmentation, ...] = field(default=(), repr=False)
+
+    def to_dict(self, everything: bool = False) -> dict[str, Any]:
+        """The JSON record, with the selected passages or else with every one."""
+        table = self.table
+        return {
+            "index": table.index,
+            "title": table.title,
+            "headings": list(table.headings),
+            "caption": table.caption,
+            "header_rows": table.header_rows,
+            "rows": list(map(list, table.rows)),
+            "footnotes": list(table.footnotes),
+            "start": table.start,
+            "end": table.end,
+            "passages": [p.to_dict() for p in (self.passages if everything else self.selected)],
+        }
+
+    def _repr_html_(self) -> str:
+        from glossator.render.notebook import table_html
+
+        return table_html(self)

@@ -1,0 +1,1 @@
+"""From linked or labelled text to an index's arrays."""

@@ -1,0 +1,145 @@
+"""The shards as SQL tables. DuckDB does the grouping and sorting, and spills them to the disk."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from glossator.index.build.columns import string_column, write_table
+from glossator.text.spellings import fold
+
+_MEMORY_LIMIT = "1500MB"
+_MOST_THREADS = 4  # each needs its share of that memory
+_BATCH_ROWS = 100_000
+_LONGEST_NAME = 100
+
+# Follows up to three redirects. A real page wins over an alias of the same title.
+_ENTRIES = """
+CREATE TABLE articles AS
+    SELECT title, max(url) AS url, max(summary) AS summary,
+           max(is_disambiguation) = 1 AS is_disambiguation
+    FROM pages GROUP BY title;
+CREATE TABLE steps AS
+    SELECT alias, min(title) AS title FROM aliases
+    WHERE alias NOT IN (SELECT title FROM articles) AND alias != title GROUP BY alias;
+CREATE TABLE redirects AS
+    SELECT a.alias, coalesce(c.title, b.title, a.title) AS title FROM steps a
+    LEFT JOIN steps b ON b.alias = a.title LEFT JOIN steps c ON c.alias = b.title;
+CREATE TABLE uses AS
+    SELECT coalesce(title, target) AS title, anchor, sum(is_use)::UINTEGER AS links
+    FROM contexts LEFT JOIN redirects ON alias = target GROUP BY ALL;
+CREATE TABLE entries AS
+    SELECT (row_number() OVER (ORDER BY links DESC, title) - 1)::UINTEGER AS entry, title, links
+    FROM (SELECT title, sum(links)::UINTEGER AS links FROM uses GROUP BY title)
+    WHERE title != '' AND title NOT IN (SELECT title FROM articles WHERE is_disambiguation);
+CREATE TABLE targets AS
+    SELECT title AS target, entry, links FROM entries ANTI JOIN redirects ON alias = entries.title
+    UNION ALL SELECT alias, entry, links FROM redirects JOIN entries USING (title);
+CREATE TABLE anchors AS
+    SELECT anchor, entry, uses.links FROM uses JOIN entries USING (title) WHERE uses.links > 0;
+DROP TABLE uses;
+"""
+
+# A title's spelling is "Mercury" for "Mercury (planet)". A plain spelling folds to its lower case.
+_SPELLINGS = rf"""
+CREATE VIEW written AS
+    SELECT anchor AS spelling, entry, links, 0 AS is_title FROM anchors
+    WHERE length(anchor) BETWEEN 1 AND {_LONGEST_NAME}
+    UNION ALL SELECT left(
+        if(target LIKE '%)', regexp_replace(target, '(\S) \([^()]*\)$', '\1'), target),
+        {_LONGEST_NAME}
+    ), entry, 0, 1 FROM targets;
+CREATE TABLE spellings AS
+    SELECT *, regexp_full_match(spelling, '[!-~]+(?: [!-~]+)*') AS is_plain FROM written;
+"""
+
+# A sense is a name together with an entry that it can mean. Its spelling is the commonest one, with
+# ties broken by a hash, so that the order of the rows doesn't matter.
+_SENSES = """
+CREATE TABLE senses AS
+    SELECT name, entry, sum(links)::UINTEGER AS links, max(is_title)::UTINYINT AS is_title,
+           sum(links * (spelling[1] != lower(spelling[1]))::INTEGER)::UINTEGER AS capitalised,
+           arg_max(spelling, links::HUGEINT << 64 | hash(spelling)) AS spelling
+    FROM (
+        SELECT lower(spelling) AS name, spelling, entry, links, is_title
+        FROM spellings WHERE is_plain UNION ALL FROM folded
+    ) GROUP BY name, entry;
+DROP TABLE spellings;
+CREATE TABLE names AS
+    SELECT (row_number() OVER (ORDER BY sum(links) DESC, name) - 1)::UINTEGER AS number, name,
+           count(*)::UINTEGER AS senses, sum(links)::BIGINT AS links
+    FROM senses GROUP BY name;
+"""
+
+
+class Database:
+    """Use it as a context manager. Its files go in `scratch`."""
+
+    def __init__(self, shards: Sequence[Path], scratch: Path, threads: int) -> None:
+        self._scratch = scratch
+        self._connection = duckdb.connect(
+            config={
+                "memory_limit": _MEMORY_LIMIT,
+                "temp_directory": str(scratch / "spill"),
+                "threads": min(threads, _MOST_THREADS),
+                "autoinstall_known_extensions": False,
+            }
+        )
+        self._connection.execute(
+            "SET enable_progress_bar = false; SET arrow_large_buffer_size = true"
+        )
+        for table in ("pages", "aliases", "contexts", "words", "terms"):
+            self.add_files(table, [shard / f"{table}.parquet" for shard in shards])
+
+    def __enter__(self) -> Database:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._connection.close()
+
+    def add_files(self, table: str, files: Iterable[Path]) -> None:
+        self._connection.execute(f"CREATE VIEW {table} AS FROM read_parquet({_listed(files)})")
+
+    def count(self, query: str) -> int:
+        return int(self._connection.execute(query).fetchall()[0][0] or 0)
+
+    def stream(self, query: str) -> Iterator[pa.RecordBatch]:
+        """The rows in batches, of which there is at least one."""
+        reader = self._connection.sql(query).to_arrow_reader(_BATCH_ROWS)
+        columns = [pa.nulls(0, field.type) for field in reader.schema]
+        yield pa.RecordBatch.from_arrays(columns, schema=reader.schema)
+        yield from reader
+
+    def find_entries(self) -> None:
+        """Make the tables `entries`, `targets`, `anchors` and `articles`."""
+        self._connection.execute(_ENTRIES)
+
+    def find_senses(self) -> None:
+        """Make the tables `senses` and `names`, from anchors, titles and redirects."""
+        self._connection.execute(_SPELLINGS)
+        files: list[Path] = []
+        for batch in self.stream(
+            "SELECT spelling, entry, links, is_title FROM spellings WHERE NOT is_plain"
+        ):
+            spellings = [" ".join(spelling.split()) for spelling in batch[0].to_pylist()]
+            files.append(self._scratch / f"senses-{len(files)}.parquet")
+            write_table(
+                files[-1],
+                name=string_column(map(fold, spellings)),
+                spelling=string_column(spellings),
+                entry=batch[1],
+                links=batch[2],
+                is_title=batch[3],
+            )
+        self.add_files("folded", files)
+        self._connection.execute(_SENSES)
+
+
+def _listed(files: Iterable[Path]) -> str:
+    """Paths as an SQL list, with quotes and glob characters kept as text."""
+    escaped = (re.sub(r"[*?[]", r"[\g<0>]", str(file)).replace("'", "''") for file in files)
+    return "[" + ", ".join(f"'{path}'" for path in escaped) + "]"

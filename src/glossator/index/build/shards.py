@@ -1,0 +1,183 @@
+"""The build's first stage, which workers run: a batch of records becomes a shard of tables."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import tempfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from glossator.arrays import Array, Ids
+from glossator.document import Document
+from glossator.errors import InputError
+from glossator.index.build.columns import number_column, row_column, string_column, write_table
+from glossator.index.keys import BLANK
+from glossator.index.rows import ARTICLE, LABELLED_TEXT, KeyedTexts
+from glossator.jit import kernel
+from glossator.readers.io.records import parse_record
+from glossator.readers.io.sources import Record
+from glossator.text.languages import language_named
+from glossator.text.sentences import paragraph_spans, sentence_spans
+
+_OPENING_TERMS = 100  # of an article, as a context of its own entry
+_LONGEST_SUMMARY = 500
+
+
+@dataclass(frozen=True)
+class Shard:
+    """A finished shard: its folder's name, and what went into it."""
+
+    name: str
+    documents: int
+    passages: int
+    tokens: int
+    size: int  # of its records, in bytes
+    errors: list[list[str]]  # the source and the cause for each record that couldn't be read
+
+    @classmethod
+    def load(cls, folder: Path) -> Shard:
+        return cls(**json.loads((folder / "shard.json").read_bytes()))
+
+
+@dataclass(frozen=True)
+class ShardTask:
+    folder: Path
+    records: Sequence[Record]  # not needed if an earlier run finished the shard
+    language: str
+    seed: int
+
+
+def make_shard(task: ShardTask) -> Shard:
+    """Write the shard, whole or not at all, unless it is there already."""
+    if not task.folder.exists():
+        staged = Path(tempfile.mkdtemp(prefix="unfinished-", dir=task.folder.parent))
+        try:
+            shard = _write_shard(task, staged)
+            (staged / "shard.json").write_text(json.dumps(asdict(shard)), "ascii")
+            staged.rename(task.folder)
+        finally:
+            shutil.rmtree(staged, ignore_errors=True)
+    return Shard.load(task.folder)
+
+
+def _write_shard(task: ShardTask, folder: Path) -> Shard:
+    parsed = [parse_record(record) for record in task.records]
+    errors = [[error.source, error.cause] for error in parsed if isinstance(error, InputError)]
+    documents = [document for document in parsed if isinstance(document, Document)]
+    _write_pages(documents, folder)
+    documents = [d for d in documents if d.redirect is None and not d.is_disambiguation]
+    texts, links = [d.text for d in documents], [d.links for d in documents]
+    keyed = KeyedTexts.of(texts, links, language_named(task.language))
+    passages = _write_counts(documents, keyed, folder)
+    _write_contexts(documents, keyed, task.seed, folder)
+    marked = keyed.marked
+    np.savez(
+        folder / "tokens.npz",
+        ids=marked.tokens.ids.astype(np.uint32),
+        word_keys=keyed.word_keys,
+        term_keys=keyed.term_keys,
+        bounds=marked.bounds,
+        is_linked=marked.covered(),
+    )
+    size = sum(record.size for record in task.records)
+    return Shard(task.folder.name, len(documents), passages, len(marked.tokens), size, errors)
+
+
+def _write_pages(documents: list[Document], folder: Path) -> None:
+    pages = [d for d in documents if _entry_of(d) and d.redirect is None]
+    write_table(
+        folder / "pages.parquet",
+        title=string_column(map(_entry_of, pages)),
+        url=string_column(page.url or "" for page in pages),
+        summary=string_column(map(_first_sentence, pages)),
+        is_disambiguation=number_column(np.array([p.is_disambiguation for p in pages], np.uint8)),
+    )
+    aliases = [(d.title, d.redirect) for d in documents if d.title and d.redirect]
+    aliases += [(alias, _entry_of(page)) for page in pages for alias in page.aliases]
+    write_table(
+        folder / "aliases.parquet",
+        alias=string_column(alias for alias, _ in aliases),
+        title=string_column(title for _, title in aliases),
+    )
+
+
+def _entry_of(document: Document) -> str:
+    """The entry that a document is about, if any."""
+    return document.label or document.title or ""
+
+
+def _first_sentence(document: Document) -> str:
+    start = document.passages[0].start if document.passages else 0
+    opening = document.text[start : start + _LONGEST_SUMMARY]
+    sentences = sentence_spans(opening, document.language or "en")
+    return " ".join(opening[slice(*sentences[0])].split()) if sentences else ""
+
+
+def _write_contexts(documents: list[Document], keyed: KeyedTexts, seed: int, folder: Path) -> None:
+    """A row for each link, labelled text and article. The lowest draws get into the index."""
+    marked, text = keyed.marked, keyed.text
+    link_rows = keyed.span_rows()
+    targets = [link[2] for document in documents for link in document.links]
+    anchors = [text[a:b] for a, b in zip(marked.starts.tolist(), marked.ends.tolist(), strict=True)]
+    text_rows = []
+    for number, document in enumerate(documents):
+        if title := _entry_of(document):
+            kind, most = (LABELLED_TEXT, None) if document.label else (ARTICLE, _OPENING_TERMS)
+            text_rows.append(keyed.text_row(number, kind, most))
+            targets.append(title)
+            anchors.append(title)
+    kinds = np.array([*link_rows[:, 0].tolist(), *(row[0] for row in text_rows)], np.uint8)
+    draws = np.random.default_rng([seed, zlib.crc32(keyed.words.data)]).random(len(kinds))
+    lengths = np.array([link_rows.shape[1]] * len(link_rows) + list(map(len, text_rows)), np.int64)
+    write_table(
+        folder / "contexts.parquet",
+        target=string_column(targets),
+        anchor=string_column(anchors),
+        is_use=number_column((kinds != ARTICLE).view(np.uint8)),
+        draw=number_column(draws - (kinds == ARTICLE)),
+        context=row_column(np.concatenate([link_rows.ravel(), *text_rows]), lengths),
+    )
+
+
+def _write_counts(documents: list[Document], keyed: KeyedTexts, folder: Path) -> int:
+    """Write how often each word and term occurs, and give the number of passages."""
+    marked, tokens = keyed.marked, keyed.marked.tokens
+    write_table(
+        folder / "words.parquet",
+        key=number_column(keyed.word_keys),
+        count=number_column(np.bincount(tokens.ids, minlength=len(tokens.words))),
+    )
+    passages = [
+        (offset + passage.start, offset + passage.end)
+        for offset, document in zip(marked.offsets.tolist(), documents, strict=False)
+        for passage in document.passages or paragraph_spans(document.text)
+    ]
+    edges = tokens.starts.searchsorted(np.array(passages, np.intp).reshape(-1, 2))
+    keys, term_of_word = np.unique(keyed.term_keys, return_inverse=True)
+    ids, is_term = term_of_word.take(tokens.ids), keys != BLANK
+    by_document = _frequencies(ids, marked.bounds[:-1], marked.bounds[1:], len(keys))
+    by_passage = _frequencies(ids, edges[:, 0].copy(), edges[:, 1].copy(), len(keys))
+    write_table(
+        folder / "terms.parquet",
+        key=number_column(keys[is_term]),
+        count=number_column(np.bincount(ids, minlength=len(keys))[is_term]),
+        documents=number_column(by_document[is_term]),
+        passages=number_column(by_passage[is_term]),
+    )
+    return len(passages)
+
+
+@kernel()
+def _frequencies(ids: Ids, firsts: Ids, lasts: Ids, width: int) -> Array:
+    """In how many of the stretches `firsts[i]:lasts[i]` each id occurs."""
+    frequencies, last_seen = np.zeros(width, np.int64), np.full(width, -1)
+    for stretch in range(len(firsts)):
+        for term in ids[firsts[stretch] : lasts[stretch]]:
+            frequencies[term] += last_seen[term] != stretch
+            last_seen[term] = stretch
+    return frequencies

@@ -1,0 +1,1 @@
+"""The default table scorer, which reads a page's terms and its layout."""

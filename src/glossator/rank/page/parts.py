@@ -1,0 +1,59 @@
+"""Keeps the work linear on a huge page: each run of tables meets only a shortlist of passages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from glossator.arrays import Ids
+from glossator.document import Passage, Table
+from glossator.rank.page.comparison import PageComparison, Texts
+
+MOST_PAIRS = 100_000  # of a table and a passage, for a page to be compared whole
+MOST_PASSAGES = 2000
+_MOST_TABLES = 500
+_MOST_MARKS = 100_000_000  # tables times terms, at a byte each
+_RUN = 32  # tables
+_NEAR = 3  # passages on each side of a table
+_FOUND = 256  # passages found by their rare terms, for a run
+_RARE = 50  # passages with a term
+
+
+def page_parts(
+    tables: Sequence[Table], passages: Sequence[Passage], language: str | None
+) -> Iterator[PageComparison]:
+    """The whole page, or else runs of its tables with the passages that could explain them:
+    those near them, those that cite them, and those that share most rare terms."""
+    page = PageComparison.of(tables, passages, language)
+    is_small = len(passages) <= MOST_PASSAGES and len(tables) <= _MOST_TABLES
+    is_small = is_small and len(tables) * len(page.vocabulary) <= _MOST_MARKS
+    if is_small and len(tables) * len(passages) <= MOST_PAIRS:
+        yield page
+        return
+    postings = _rare_postings(page)
+    for first in range(0, len(tables), _RUN):
+        run = np.arange(first, min(first + _RUN, len(tables)))
+        near = page.layout.places[run, None] + np.arange(-_NEAR, _NEAR)
+        shortlist = set(near.clip(0, len(passages) - 1).ravel().tolist())
+        for number in run.tolist():
+            shortlist.update(sorted(page.layout.citing[number])[:_RARE])
+            shortlist.update(_best(postings, page.table_terms[number], _FOUND // len(run)).tolist())
+        yield page.part(run, np.array(sorted(shortlist)))
+
+
+def _rare_postings(page: PageComparison) -> Texts:
+    """For each term, the passages that have it; none for a common term."""
+    count = len(page.passages)
+    terms, passages = np.divmod(
+        np.unique(page.passage_terms.ids * count + page.passage_terms.owners), count
+    )
+    is_rare = np.bincount(terms).take(terms) <= _RARE
+    return Texts(passages[is_rare], terms[is_rare].searchsorted(range(len(page.vocabulary) + 1)))
+
+
+def _best(postings: Texts, terms: Ids, most: int) -> Ids:
+    found = postings.take(np.unique(terms))
+    passages, numbers = np.unique(found.ids, return_inverse=True)
+    scores = np.bincount(numbers, np.log(2 * _RARE / found.lengths.take(found.owners)))
+    return passages.take(np.argsort(-scores, kind="stable")[:most])

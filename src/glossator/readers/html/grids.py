@@ -1,0 +1,177 @@
+"""A table's cells, and the grid that a browser makes of them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+from turbohtml import Element
+
+from glossator.errors import InputError
+from glossator.readers.html.styles import is_collapsed
+from glossator.readers.html.tree import BLOCKS, TABLE_PARTS, space_blocks, squeeze
+
+MOST_SLOTS = 20_000_000  # on one page, with spans repeated
+MOST_GRID_CHARACTERS = 200_000_000
+MOST_COLUMNS = 20_000
+
+Row = tuple[str, ...]
+
+_CELLS = ("td", "th")
+_BLOCKS_IN_CELLS = BLOCKS - TABLE_PARTS | {"table"}
+_SPAN = re.compile(r"[ \t\n\f\r]*\+?0*([0-9]{1,9})")
+
+
+@dataclass
+class Allowance:
+    """How much grid a page may still make. A few bytes of spans can ask for gigabytes."""
+
+    source: str
+    slots: int = MOST_SLOTS
+    characters: int = MOST_GRID_CHARACTERS
+
+    def spend(self, slots: int = 0, characters: int = 0, columns: int = 0) -> None:
+        self.slots -= slots
+        self.characters -= characters
+        self.check(0, columns)
+
+    def check(self, slots: int, columns: int) -> None:
+        if slots > self.slots or self.characters < 0 or columns > MOST_COLUMNS:
+            raise InputError(
+                self.source,
+                f"with spans repeated, its tables pass the limit of {MOST_COLUMNS:,} columns, "
+                f"{MOST_SLOTS:,} cells or {MOST_GRID_CHARACTERS:,} characters; "
+                "split the page, or mend its colspan and rowspan values",
+            )
+
+
+class Cells:
+    """A table's own rows and cells in the order shown, without those of tables inside it."""
+
+    def __init__(self, table: Element, allowance: Allowance) -> None:
+        self.table = table
+        self.allowance = allowance
+        self.is_nesting = table.select_one("table") is not None
+        self.caption = next(_children(table, "caption"), None)
+        self.rows: list[list[Element]] = []
+        self.group_ends: list[int] = []  # for each row, where its row group ends
+        self.head_rows = 0
+        for group in _row_groups(table):
+            if self.is_nesting:
+                self.rows += [list(_children(row, *_CELLS)) for row in _children(group, "tr")]
+            else:
+                self.rows += [list(row.iter_elements(_CELLS)) for row in group.iter_elements("tr")]
+            if group.tag == "thead" and not self.group_ends:
+                self.head_rows = sum(map(bool, self.rows))
+            self.group_ends += [len(self.rows)] * (len(self.rows) - len(self.group_ends))
+
+    @cached_property
+    def texts(self) -> list[list[str]]:
+        """The text of each cell, in the shape of `rows`."""
+        space_blocks(self.table, BLOCKS if self.is_nesting else _BLOCKS_IN_CELLS)
+        if self.is_nesting:  # every level repeats the text of those within
+            self.allowance.spend(characters=len(self.table.text))
+        # One pass over all the cells is twice as quick. The parser lets no NUL through.
+        joined = squeeze("\0".join([cell.text for row in self.rows for cell in row]))
+        texts = joined.replace(" \0", "\0").replace("\0 ", "\0").split("\0")
+        bounds = pairwise(accumulate(map(len, self.rows), initial=0))
+        return [texts[start:end] for start, end in bounds]
+
+    def grid(self) -> tuple[Row, ...]:
+        """The rectangle of texts. A row or column in which no cell begins has no size."""
+        spanning = set(self.table.select("[colspan], [rowspan]"))
+        lines, starts = self._spread(spanning) if spanning else (self.texts, None)
+        width = max(map(len, lines), default=0)
+        self.allowance.spend(width * len(lines), columns=width)
+        grid = [
+            tuple(line) if len(line) == width else (*line, *[""] * (width - len(line)))
+            for line, cells in zip(lines, self.rows, strict=True)
+            if cells
+        ]
+        columns = sorted(set(starts or range(width)).difference(_collapsed_columns(self.table)))
+        if len(columns) < width:
+            return tuple(tuple(map(line.__getitem__, columns)) for line in grid if columns)
+        return tuple(grid)
+
+    def _spread(self, spanning: set[Element]) -> tuple[list[list[str]], set[int]]:
+        """The rows with spans repeated, and the columns in which a cell begins."""
+        lines: list[list[str]] = []
+        starts: set[int] = set()
+        hanging: dict[int, tuple[str, int]] = {}  # column: the text from above, and its last row
+        widest_plain = slots = 0
+        for number, (cells, texts) in enumerate(zip(self.rows, self.texts, strict=True)):
+            if hanging:
+                hanging = {at: held for at, held in hanging.items() if held[1] >= number}
+            if not hanging and spanning.isdisjoint(cells):
+                lines.append(texts)
+                widest_plain = max(widest_plain, len(texts))
+                continue
+            line: list[str] = []
+            for cell, text in zip(cells, texts, strict=True):
+                while len(line) in hanging:
+                    line.append(hanging[len(line)][0])
+                starts.add(len(line))
+                if cell in spanning:
+                    self._place(cell, text, number, line, hanging)
+                else:
+                    line.append(text)
+            for column in range(len(line), max(hanging, default=-1) + 1):
+                line.append(hanging[column][0] if column in hanging else "")
+            slots += len(line)
+            self.allowance.spend(characters=sum(map(len, line)))
+            self.allowance.check(slots, len(line))
+            lines.append(line)
+        return lines, starts.union(range(widest_plain))
+
+    def _place(
+        self,
+        cell: Element,
+        text: str,
+        row: int,
+        line: list[str],
+        hanging: dict[int, tuple[str, int]],
+    ) -> None:
+        width = min(_span(cell.attr("colspan")) or 1, 1000)
+        height = _span(cell.attr("rowspan"))
+        if height == 1 and not hanging and width < 10:
+            line += [text] * width
+            return
+        self.allowance.check(0, len(line))
+        last = min(row + (min(height, 65534) or len(self.rows)), self.group_ends[row]) - 1
+        for column in range(len(line), len(line) + width):
+            # Where two cells overlap, the one from above keeps the place.
+            line.append(hanging[column][0] if column in hanging else text)
+            if last > hanging.get(column, ("", row))[1]:
+                hanging[column] = (text, last)
+
+
+def _span(value: str | None) -> int:
+    """The leading digits, as HTML reads a number; 1 if there are none."""
+    digits = _SPAN.match(value) if value else None
+    return int(digits[1]) if digits else 1
+
+
+def _children(element: Element, *tags: str) -> Iterator[Element]:
+    return (child for child in element if isinstance(child, Element) and child.tag in tags)
+
+
+def _row_groups(table: Element) -> list[Element]:
+    """The first thead goes on top and the first tfoot below, wherever they were written."""
+    groups = list(_children(table, "thead", "tbody", "tfoot"))
+    if len(groups) < 2:
+        return groups
+    head, foot = next(_children(table, "thead"), None), next(_children(table, "tfoot"), None)
+    return sorted(groups, key=lambda group: (group == foot) - (group == head))
+
+
+def _collapsed_columns(table: Element) -> Iterator[int]:
+    start = 0
+    for group in _children(table, "colgroup"):
+        for column in list(_children(group, "col")) or [group]:
+            end = start + min(_span(column.attr("span")) or 1, 1000)
+            if is_collapsed(group) or is_collapsed(column):
+                yield from range(start, min(end, MOST_COLUMNS))
+            start = end

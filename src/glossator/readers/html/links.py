@@ -1,0 +1,187 @@
+"""A page's links, with titles that meet the pages they lead to."""
+
+from __future__ import annotations
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, parse_qs, unquote, urljoin, urlsplit
+
+from turbohtml import Element, Node, Text
+
+from glossator.document import Link
+from glossator.readers.html.blocks import Block
+from glossator.readers.html.tree import squeeze
+
+_PAGE_ENDING = re.compile(r"(?:/(?:index|readme))?\.(?:x?html?|md|markdown|php)\Z|/\Z", re.I)
+_NOT_A_PAGE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|zip|gz|mp[34]|css|js|csv|xlsx?)\Z", re.I)
+# A namespace has no space after its colon, which tells "File:X" from "Alien: Covenant".
+_NAMESPACE = re.compile(r"[^\W\d][\w -]*:(?![ _\d])")
+_RUN = re.compile(r"\S+")
+
+
+class LazyLinks(Sequence[Link]):
+    """Links that are found on first use: the table job has no need of them."""
+
+    def __init__(self, find: Callable[[], tuple[Link, ...]]) -> None:
+        self._find = find
+
+    @cached_property
+    def _links(self) -> tuple[Link, ...]:
+        return self._find()
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._links[index]
+
+    def __iter__(self) -> Iterator[Link]:
+        return iter(self._links)
+
+    def __len__(self) -> int:
+        return len(self._links)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self._links == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(self._links)
+
+    def __repr__(self) -> str:
+        return repr(self._links)
+
+
+def note_title(name: str) -> str:
+    """A wiki page's or note's name, in the one spelling that all links to it share."""
+    title = squeeze(name.replace("_", " "))
+    return title[:1].upper() + title[1:]
+
+
+def _split(url: str) -> SplitResult:
+    try:
+        return urlsplit(url.strip())
+    except ValueError:  # such as an unclosed IPv6 bracket
+        return urlsplit("invalid:")
+
+
+class PageAddress:
+    """Where a page lives: a URL or a file. Its links are resolved from there."""
+
+    def __init__(self, location: str, base: str | None = None) -> None:
+        self.location = location
+        self.base = base or ""
+        self.url = _split(location) if "://" in location else None
+
+    def title(self) -> str:
+        """The title that links to this page get."""
+        if self.url is None:
+            return _PAGE_ENDING.sub("", Path(self.location).absolute().as_posix())
+        return wiki_title(self.url) or _address(self.url)
+
+    def title_of(self, link: Element) -> str | None:
+        """The entry that a link names; None for other sites, files and places on the same page."""
+        href = (link.attr("href") or "").strip()
+        if (name := link.attr("data-note")) is not None:
+            return note_title(name) or None
+        if not href or href.startswith("#") or link.has_class("new"):
+            return None
+        target = _split(href)
+        if "mw:WikiLink" in (link.attr("rel") or ""):
+            target = target._replace(path="/wiki/" + target.path.removeprefix("./"))
+        if target.scheme not in ("", "http", "https"):
+            return None
+        if target.path.startswith("/wiki/") and self._is_own_or_wikipedia(target):
+            return wiki_title(target)
+        if _NOT_A_PAGE.search(target.path):
+            return None
+        return self._file_title(target) if self.url is None else self._url_title(href)
+
+    def _is_own_or_wikipedia(self, target: SplitResult) -> bool:
+        own = self.url.netloc if self.url else ""
+        return target.netloc in ("", own) or target.netloc.endswith(".wikipedia.org")
+
+    def _url_title(self, href: str) -> str | None:
+        try:
+            target = urlsplit(urljoin(urljoin(self.location, self.base), href))
+        except ValueError:
+            return None
+        is_own = self.url is not None and _host(target) == _host(self.url)
+        if not is_own or "action" in parse_qs(target.query):
+            return None
+        return wiki_title(target) if target.path.startswith("/wiki/") else _address(target)
+
+    def _file_title(self, target: SplitResult) -> str | None:
+        if target.netloc or not target.path:
+            return None
+        path, folders = unquote(target.path), Path(self.location).absolute().parents
+        if path.startswith("/"):
+            # The site's root is the nearest folder from which the path leads somewhere.
+            candidates = [f"{folder}{path}" for folder in folders]
+            path = next((c for c in candidates if _exists(c)), path)
+        else:
+            path = f"{folders[0] if folders else ''}/{path}"
+        return _PAGE_ENDING.sub("", Path(os.path.normpath(path)).as_posix()) or None
+
+
+def _exists(path: str) -> bool:
+    # Unlike `Path.exists`, this answers False for a name that is too long.
+    return any(os.path.exists(path + ending) for ending in ("", ".html", ".md"))  # noqa: PTH110
+
+
+def _host(url: SplitResult) -> str:
+    return url.netloc.lower().removeprefix("www.")
+
+
+def _address(url: SplitResult) -> str:
+    """One spelling for http and https, for a folder and its index page, and so on."""
+    return _host(url) + _PAGE_ENDING.sub("", unquote(url.path)) + (url.query and f"?{url.query}")
+
+
+def wiki_title(url: SplitResult) -> str | None:
+    """The article at a MediaWiki address."""
+    name = unquote(url.path.removeprefix("/wiki/"))
+    is_article = url.path.startswith("/wiki/") and not _NAMESPACE.match(name)
+    return (is_article and "redlink" not in url.query and note_title(name)) or None
+
+
+def find_links(blocks: list[Block], text: str, place: PageAddress) -> Iterator[Link]:
+    """Only white space sets the tree apart from the text, so the other characters are counted."""
+    ends = [block.start for block in blocks if block.nodes or block.cells][1:]
+    owners = (block for block in blocks if block.nodes or block.cells)
+    for block, end in zip(owners, [*ends, len(text)], strict=False):
+        nodes = chain(*block.cells.rows) if block.cells else block.nodes
+        anchors = list(_anchors(list(nodes), place))
+        if anchors:
+            runs = [run.span() for run in _RUN.finditer(text, block.start, end)]
+            yield from _locate(anchors, runs)
+
+
+def _anchors(nodes: list[Node], place: PageAddress) -> Iterator[Link]:
+    """The links, with offsets that leave out all white space."""
+    count = 0
+    for node in chain.from_iterable((top, *top.descendants) for top in nodes):
+        if isinstance(node, Text):
+            count += _size(node.data)
+        elif isinstance(node, Element) and node.tag == "a":
+            size = _size(node.text)
+            if size and (title := place.title_of(node)):
+                yield Link(count, count + size, title)
+
+
+def _size(text: str) -> int:
+    squeezed = squeeze(text)
+    return len(squeezed) - squeezed.count(" ")
+
+
+def _locate(anchors: list[Link], runs: list[tuple[int, int]]) -> Iterator[Link]:
+    before = [0, *accumulate(end - start for start, end in runs)]
+
+    def offset(count: int) -> int:
+        run = bisect_right(before, count) - 1
+        return runs[run][0] + count - before[run]
+
+    for anchor in anchors:
+        yield Link(offset(anchor.start), offset(anchor.end - 1) + 1, anchor.title)

@@ -1,0 +1,79 @@
+"""PAGE XML: regions in their reading order, by word, by line or whole, as the file has them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from glossator.document import Document
+from glossator.readers.io.safe_xml import Element, elements
+from glossator.readers.io.sources import Source
+from glossator.readers.recognised import Box, Transcript, bounding_box, number, share
+
+
+def parse(source: Source) -> Document:
+    transcript, language = Transcript(), None
+    for root in elements(source, "PcGts"):
+        for count, page in enumerate(root.iterfind("{*}Page"), 1):
+            language = language or page.get("primaryLanguage")
+            for region in _regions(page):
+                _add_region(transcript, region, count)
+                transcript.end_paragraph()
+    return transcript.document(source.name, language)
+
+
+def _regions(page: Element) -> list[Element]:
+    """A region takes its place from the nearest one around it that has one, or comes last."""
+    order = page.find("{*}ReadingOrder")
+    places = {} if order is None else {id: n for n, id in enumerate(_references(order))}
+
+    def place(region: Element) -> int:
+        ids = (element.get("id") for element in (region, *region.iterancestors()))
+        return next((places[id] for id in ids if id in places), len(places))
+
+    return sorted(page.iter("{*}TextRegion", "{*}TableCell"), key=place)
+
+
+def _references(group: Element) -> Iterator[str]:
+    for member in sorted(group, key=_index):
+        if reference := member.get("regionRef"):
+            yield reference
+        yield from _references(member)
+
+
+def _add_region(transcript: Transcript, region: Element, page: int) -> None:
+    lines = region.findall("{*}TextLine")
+    if not any(_reading(part)[0] for line in lines for part in _parts(line)):
+        lines = [region] if region.find("{*}TextRegion") is None else []
+    for line in lines:
+        for part in _parts(line):
+            text, confidence = _reading(part)
+            transcript.add(text, confidence=confidence, box=_box(part), page=page)
+        transcript.end_line()
+
+
+def _parts(line: Element) -> list[Element]:
+    """The line's words, unless the line was corrected and its words were left as they were."""
+    words: list[Element] = line.findall("{*}Word")
+    by_word = "".join("".join(_reading(word)[0] for word in words).split())
+    by_line = "".join(_reading(line)[0].split())
+    return words if by_word and by_line in ("", by_word) else [line]
+
+
+def _reading(element: Element) -> tuple[str, float | None]:
+    """The text and confidence of the preferred reading, which has the lowest index."""
+    best = min(element.iterfind("{*}TextEquiv"), key=_index, default=None)
+    return (
+        ("", None) if best is None else (best.findtext("{*}Unicode", ""), share(best.get("conf")))
+    )
+
+
+def _index(element: Element) -> float:
+    return number(element.get("index")) or 0
+
+
+def _box(element: Element) -> Box | None:
+    outline = element.find("{*}Coords")
+    if outline is None:
+        return None
+    points = outline.get("points", "").replace(",", " ").split()
+    return bounding_box(points or [point.get(axis) for point in outline for axis in "xy"])

@@ -1,0 +1,1 @@
+"""Subtitles, and what speech recognisers write."""

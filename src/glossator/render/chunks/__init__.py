@@ -1,0 +1,1 @@
+"""Self-contained Markdown chunks, for a search index or a language model."""

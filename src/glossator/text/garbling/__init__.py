@@ -1,0 +1,1 @@
+"""How clean spellings become garbled ones, and what a language's words look like."""

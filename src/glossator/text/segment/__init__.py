@@ -1,0 +1,1 @@
+"""Cutting a text where its topic changes."""

@@ -1,0 +1,152 @@
+import bz2
+import gzip
+import io
+import lzma
+import os
+import random
+from functools import partial
+from pathlib import Path
+
+import pyarrow
+import pytest
+
+from glossator import InputError, UsageError, read, read_all
+from glossator.readers.io import sources
+from glossator.readers.io.records import batches
+from glossator.readers.io.sources import Record, Source, find_sources
+
+TEXT = "The café in Zürich 🚣 was naïve.\r\nSecond line.\rThird.\n"
+COMPRESSORS = {
+    "gz": gzip.compress,
+    "bz2": bz2.compress,
+    "xz": lzma.compress,
+    "zst": partial(pyarrow.compress, codec="zstd", asbytes=True),
+}
+
+
+@pytest.fixture
+def tree(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ["b.txt", "a[1].txt", "sub/c.txt", ".hidden.txt", ".git/d.txt", "e.txt.part"]:
+        Path("site", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("site", name).write_text(name)
+    Path("site/logo.png").write_bytes(b"\x89PNG\0\0\0")
+    Path("site/manifest.json").write_text('{"name": "site"}')
+    Path("site/sub/loop").symlink_to(tmp_path / "site")
+
+
+@pytest.mark.parametrize(
+    ("location", "texts"),
+    [
+        ("site", ["a[1].txt", "b.txt", "sub/c.txt"]),
+        ("site/*.txt", ["a[1].txt", "b.txt"]),
+        ("site/a[1].txt", ["a[1].txt"]),
+        ("site/s*", ["sub/c.txt"]),
+        (Path("site/.hidden.txt"), [".hidden.txt"]),
+    ],
+)
+def test_folders_and_globs_give_their_documents_in_order(tree, location, texts):
+    assert [document.text for document in read_all(location)] == texts
+
+
+@pytest.mark.parametrize("location", ["<p>A page", "Two\nlines", io.BytesIO(b"Open"), ""])
+def test_content_in_place_of_a_name_is_refused_with_the_remedy(location):
+    with pytest.raises(UsageError, match="as bytes"):
+        read(location)
+
+
+def test_read_takes_only_one_document(tree):
+    with pytest.raises(UsageError, match="read_all"):
+        read("site")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_plain_text_is_untouched(tmp_path, encoding):
+    (path := tmp_path / "A.TXT").write_bytes(TEXT.encode(encoding))
+    assert read(path).text == TEXT
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "notes.md", "notes.wikitext"])
+def test_text_that_quotes_a_declaration_is_not_decoded_by_it(tmp_path, name):
+    (path := tmp_path / name).write_text('Write `<meta charset="koi8-r">` in the café.', "utf-8")
+    assert "café" in read(path).text
+
+
+def test_a_page_is_decoded_by_its_declaration():
+    assert read('<meta charset="koi8-r"><p>я</p>'.encode("koi8-r")).text.strip() == "я"
+
+
+def test_a_legacy_encoding_is_recognised():
+    text = TEXT.replace("🚣", "")
+    assert read(text.encode("cp1252")).text == text
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+def test_compressed_input_is_read_whole_or_refused(tmp_path, suffix):
+    text = random.Random(0).randbytes(3000).hex()
+    packed = COMPRESSORS[suffix](text.encode())
+    path = tmp_path / f"a.txt.{suffix}"
+    path.write_bytes(packed * 2)
+    assert read(path).text == read(packed * 2).text == text * 2
+    path.write_bytes(packed + packed[:-100])
+    with pytest.raises(InputError, match="truncated or corrupt"):
+        read(path)
+
+
+@pytest.mark.parametrize("suffix", ["html", "txt", "jsonl", "md", "xml", "bin"])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "no such file"),
+        (b"", "empty"),
+        (b" \r\n", "empty"),
+        (random.Random(0).randbytes(5000), "binary"),
+        (b"%PDF-1.7\n", "PDF"),
+    ],
+    ids=["missing", "empty", "blank", "binary", "pdf"],
+)
+def test_a_bad_input_is_named_with_its_cause(tmp_path, suffix, content, cause):
+    path = tmp_path / f"input.{suffix}"
+    if content is not None:
+        path.write_bytes(content)
+    with pytest.raises(InputError) as caught:
+        read(path)
+    assert caught.value.source == str(path) and cause in caught.value.cause
+
+
+def test_an_empty_folder_and_a_vain_glob_are_errors(tmp_path):
+    with pytest.raises(InputError, match="no files"):
+        read(tmp_path)
+    with pytest.raises(InputError, match="no such file"):
+        read(tmp_path / "*.html")
+
+
+def test_the_limit_counts_decompressed_bytes(monkeypatch):
+    monkeypatch.setattr(sources, "MOST_BYTES", 1000)
+    for content in (b"a" * 1001, b'{"text": "%s"}' % (b"a" * 1001)):
+        with pytest.raises(InputError, match="limit"):
+            read(gzip.compress(content))
+
+
+@pytest.mark.parametrize("repeats", [1, 2**24])
+def test_standard_input_can_be_read_twice(monkeypatch, repeats):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"ab" * repeats)))
+    (source,) = find_sources(["-"])
+    assert source.name == "-"
+    assert source.read_bytes() == source.read_bytes() == b"ab" * repeats
+
+
+def test_a_fingerprint_follows_the_content_and_tells_namesakes_apart(tmp_path):
+    paths = [tmp_path / folder / "a.txt" for folder in "xy"]
+    for path in paths:
+        path.parent.mkdir()
+        path.write_text("one")
+        os.utime(path, (1, 1))
+    first, second = (source.fingerprint() for source in find_sources(paths))
+    paths[0].write_text("two")
+    assert len({first, second, Source(str(paths[0])).fingerprint()}) == 3
+
+
+def test_batches_close_once_they_are_full():
+    records = [Record(dict, size) for size in (400, 400, 400, 5000, 400)]
+    assert list(map(len, batches(records, 1000))) == [3, 1, 1]
