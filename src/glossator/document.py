@@ -54,6 +54,7 @@ class Passage:
     text: str
     headings: tuple[str, ...] = ()  # outermost first
     section: int = 0  # how many headings come before it
+    page: int | None = None  # from 1, in a format that has pages
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +72,8 @@ class Table:
     start: int = 0  # where it stands in the document's text
     end: int = 0
     linked_from: tuple[int, ...] = ()  # the starts of the passages with a link to it
+    page: int | None = None  # from 1, in a format that has pages
+    box: tuple[float, float, float, float] | None = None  # left, top, right, bottom
 
     @property
     def text(self) -> str:
@@ -145,3 +148,5 @@ class Document:
     aliases: tuple[str, ...] = ()  # other titles by which links reach this document
     redirect: str | None = None  # the title that this one stands for
     is_disambiguation: bool = False
+    verbatim: Sequence[Span] = ()  # code and the like, which is never corrected
+    direction: str | None = None  # "rtl" or "ltr", if declared

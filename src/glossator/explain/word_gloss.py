@@ -37,6 +37,8 @@ class WordGloss:
     box: tuple[float, float, float, float] | None = None
     page: int | None = None
     time: tuple[float, float] | None = None
+    reading_probability: float | None = None  # that `reading` is the spelling meant
+    title_probability: float | None = None  # that the first candidate is the entry meant
 
     def to_dict(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in self.__slots__}

@@ -3,9 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from glossator.errors import UsageError
 from glossator.explain.word_gloss import WordGloss
+
+
+class Change(NamedTuple):
+    """`text`, which stands at `start:end`, is to become `reading`."""
+
+    start: int
+    end: int
+    text: str
+    reading: str
+    probability: float
 
 
 def correct(text: str, glosses: Iterable[WordGloss]) -> str:
