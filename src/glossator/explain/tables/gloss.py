@@ -83,6 +83,18 @@ class TableGloss:
             "header_rows": table.header_rows,
             "rows": list(map(list, table.rows)),
             "footnotes": list(table.footnotes),
+            "spans": list(map(list, table.spans)),
+            "notes": [
+                {"text": text, "mark": mark, "cells": list(map(list, cells))}
+                for text, mark, cells in table.notes
+            ],
+            "units": table.units,
+            "scale": table.scale,
+            "glossary": [term._asdict() for term in table.glossary],
+            "row_groups": [group._asdict() for group in table.row_groups],
+            "owner": table.owner,
+            "page": table.page,
+            "box": table.box and list(table.box),
             "start": table.start,
             "end": table.end,
             "passages": [p.to_dict() for p in (self.passages if everything else self.selected)],

@@ -10,6 +10,7 @@ from enum import Enum, auto
 
 from turbohtml import Element, Node, Text
 
+from glossator.document import BlockKind
 from glossator.readers.html.grids import Allowance, Cells
 from glossator.readers.html.kinds import Kind, is_bold, kind_of
 from glossator.readers.html.tree import (
@@ -17,6 +18,7 @@ from glossator.readers.html.tree import (
     BREAK,
     HEADINGS,
     LISTS,
+    lines_of,
     space_blocks,
     squeeze,
     text_of,
@@ -32,6 +34,7 @@ _NOTE_LISTS = (
 )
 _LONGEST_LIST = 1500  # characters; a longer list is cut between its items
 _ITEM_END = "\x1d"  # white space, like BREAK
+_PREFORMATTED = frozenset({"pre", "listing", "xmp"})
 _NOT_IN_PLAIN_LISTS = HEADINGS | {"table"}
 
 
@@ -50,6 +53,8 @@ class Block:
     level: int = 0  # of a heading
     cells: Cells | None = None  # of a table
     start: int = 0  # in the document's text
+    kind: BlockKind | None = None  # if the role doesn't tell
+    table: Block | None = None  # the one whose caption or note it is
 
 
 def find_blocks(body: Element, allowance: Allowance) -> list[Block]:
@@ -116,6 +121,8 @@ class _Walk:
             self._add_heading(element)
         elif tag in LISTS and not _holds(element, _NOT_IN_PLAIN_LISTS):
             self._add_list(element)
+        elif tag in _PREFORMATTED and not _holds(element, _NOT_IN_PLAIN_LISTS):
+            self._add_code(element)
         elif element in self.note_lists or _holds(element, BLOCKS):
             return False
         else:
@@ -147,8 +154,18 @@ class _Walk:
         nodes: Sequence[Node] = (element,)
         is_prose = element not in self.note_lists and _is_own_text(" ".join(items), nodes)
         for text in _group(items):
-            self.blocks.append(Block(Role.PROSE if is_prose else Role.OTHER, text, nodes))
+            self.blocks.append(
+                Block(Role.PROSE, text, nodes, kind="list")
+                if is_prose
+                else Block(Role.OTHER, text, nodes)
+            )
             nodes = ()
+
+    def _add_code(self, element: Element) -> None:
+        if text := lines_of(element):
+            is_prose = _reads_as_prose(text, False) and _is_own_text(text, (element,))
+            role = Role.PROSE if is_prose else Role.OTHER
+            self.blocks.append(Block(role, text, (element,), kind="code"))
 
     def _add_run(self, nodes: Sequence[Node], is_paragraph: bool = False) -> None:
         whole = "".join([node.text for node in nodes])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ from itertools import accumulate, pairwise
 
 from turbohtml import Element
 
+from glossator.document import CellSpan
 from glossator.errors import InputError
 from glossator.readers.html.styles import is_collapsed
 from glossator.readers.html.tree import BLOCKS, TABLE_PARTS, space_blocks, squeeze
@@ -59,6 +61,7 @@ class Cells:
         self.rows: list[list[Element]] = []
         self.group_ends: list[int] = []  # for each row, where its row group ends
         self.head_rows = 0
+        self.spans: list[CellSpan] = []  # known once the grid is made
         for group in _row_groups(table):
             if self.is_nesting:
                 self.rows += [list(_children(row, *_CELLS)) for row in _children(group, "tr")]
@@ -92,6 +95,9 @@ class Cells:
             if cells
         ]
         columns = sorted(set(starts or range(width)).difference(_collapsed_columns(self.table)))
+        if self.spans and (len(columns) < width or len(grid) < len(lines)):
+            rows = [number for number, cells in enumerate(self.rows) if cells]
+            self.spans = list(_kept_spans(self.spans, rows, columns))
         if len(columns) < width:
             return tuple(tuple(map(line.__getitem__, columns)) for line in grid if columns)
         return tuple(grid)
@@ -137,15 +143,30 @@ class Cells:
         width = min(_span(cell.attr("colspan")) or 1, 1000)
         height = _span(cell.attr("rowspan"))
         if height == 1 and not hanging and width < 10:
+            if width > 1 and text:
+                self.spans.append(CellSpan(row, len(line), 1, width))
             line += [text] * width
             return
         self.allowance.check(0, len(line))
         last = min(row + (min(height, 65534) or len(self.rows)), self.group_ends[row]) - 1
+        if text and (width > 1 or last > row):
+            self.spans.append(CellSpan(row, len(line), last + 1 - row, width))
         for column in range(len(line), len(line) + width):
             # Where two cells overlap, the one from above keeps the place.
             line.append(hanging[column][0] if column in hanging else text)
             if last > hanging.get(column, ("", row))[1]:
                 hanging[column] = (text, last)
+
+
+def _kept_spans(spans: list[CellSpan], rows: list[int], columns: list[int]) -> Iterator[CellSpan]:
+    for row, column, height, width in spans:
+        top, left = bisect_left(rows, row), bisect_left(columns, column)
+        height, width = (
+            bisect_left(rows, row + height) - top,
+            bisect_left(columns, column + width) - left,
+        )
+        if height * width > 1:
+            yield CellSpan(top, left, height, width)
 
 
 def _span(value: str | None) -> int:

@@ -127,7 +127,7 @@ def notes_below(blocks: list[Block], position: int, cells: Cells) -> Iterator[st
             raised = " ".join(sup.text for sup in cells.table.iter_elements("sup"))
             marks = {*_NOTE_MARK.findall(blocks[position].text), *raised.replace(",", " ").split()}
         if mark in (marks or ()) or _REMARK.match(block.text):
-            block.role = Role.OTHER
+            block.role, block.kind, block.table = Role.OTHER, "note", blocks[position]
             yield block.text
         elif number > position + 1 or block.role is Role.PROSE:  # a caption may come between
             return
@@ -173,7 +173,7 @@ def find_captions(blocks: list[Block]) -> dict[int, str]:
         captions[position] = caption
         for neighbour in blocks[max(position - 1, 0) : position + 2]:
             if neighbour.role is not Role.TABLE and neighbour.text == caption:
-                neighbour.role = Role.OTHER
+                neighbour.role, neighbour.kind, neighbour.table = Role.OTHER, "caption", block
     # A line between two tables goes to the side on which the page mostly sets its captions.
     sides = [{at: lines for at in bare if (lines := _lines(blocks, at, step))} for step in (-1, 1)]
     taken: set[int] = set()
@@ -181,6 +181,8 @@ def find_captions(blocks: list[Block]) -> dict[int, str]:
         for position, lines in side.items():
             if position not in captions and taken.isdisjoint(lines):
                 taken.update(lines)
+                for line in lines:
+                    blocks[line].kind, blocks[line].table = "caption", blocks[position]
                 captions[position] = " ".join(blocks[line].text for line in lines).removeprefix(
                     ": "
                 )

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from glossator.document import Document, Link, Passage, Table
+from glossator import document
+from glossator.document import BlockKind, Document, Link, Note, Passage, Span, Table
 from glossator.readers.html.blocks import LONGEST_HEADING, Block, Role, find_blocks
 from glossator.readers.html.grids import Allowance, Cells
 from glossator.readers.html.kinds import Kind, count_header_rows, kind_of
-from glossator.readers.html.links import LazyLinks, PageAddress, find_links
+from glossator.readers.html.links import PageAddress, find_links
 from glossator.readers.html.notes import (
     Notes,
     find_captions,
@@ -18,8 +19,18 @@ from glossator.readers.html.notes import (
     notes_below,
     own_caption,
 )
+from glossator.readers.html.offsets import Lazy, locate
+from glossator.readers.html.places import PAGE, box_of, page_of
 from glossator.readers.html.tree import visible_tree
 from glossator.readers.io.sources import Source
+
+_VERBATIM_TAGS = frozenset({"code", "kbd", "listing", "math", "pre", "samp", "tt", "var", "xmp"})
+_KINDS: dict[Role, BlockKind] = {
+    Role.HEADING: "heading",
+    Role.PROSE: "paragraph",
+    Role.TABLE: "table",
+    Role.OTHER: "other",
+}
 
 
 def parse(source: Source) -> Document:
@@ -46,11 +57,25 @@ def parse_html(markup: str, source: str, *, url: str | None = None) -> Document:
         language=tree.language,
         passages=passages,
         tables=tables,
-        links=LazyLinks(partial(_read_links, markup, source, url or source)),
+        links=Lazy(partial(_read_links, markup, source, url or source)),
         aliases=tuple(
             dict.fromkeys(PageAddress(at).title() for at in (url or source, canonical) if at)
         ),
+        verbatim=Lazy(partial(_read_verbatim, markup, source)),
+        direction=tree.direction,
+        blocks=page.outline(),
     )
+
+
+def _read_verbatim(markup: str, source: str) -> tuple[Span, ...]:
+    page = _Page(markup, source)
+    spans = [Span(b.start, b.start + len(b.text)) for b in page.blocks if b.kind == "code"]
+    spans += [span for _, span in locate(page.blocks, page.text, _VERBATIM_TAGS)]
+    outermost: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+        if not outermost or span.start >= outermost[-1].end:
+            outermost.append(span)
+    return tuple(outermost)
 
 
 def _read_links(markup: str, source: str, location: str) -> tuple[Link, ...]:
@@ -69,6 +94,28 @@ class _Page:
         for block in self.blocks:
             block.start = start
             start += len(block.text) + 2
+        self.pages: list[int | None] = [None] * len(self.blocks)
+        if PAGE in markup:
+            for position, block in enumerate(self.blocks):
+                nodes = (block.cells.table,) if block.cells else block.nodes
+                self.pages[position] = page_of(nodes[0]) if nodes else self.pages[position - 1]
+
+    def outline(self) -> tuple[document.Block, ...]:
+        def index(block: Block) -> int | None:
+            cells = (block.table or block).cells
+            return self.tree.table_numbers[cells.table] if cells else None
+
+        return tuple(
+            document.Block(
+                block.start,
+                block.start + len(block.text),
+                block.kind or _KINDS[block.role],
+                block.level if block.role is Role.HEADING else 0,
+                page,
+                index(block),
+            )
+            for block, page in zip(self.blocks, self.pages, strict=True)
+        )
 
     def title(self) -> str | None:
         """The <title>, or the <h1> if the title only adds the site's name to it."""
@@ -91,12 +138,15 @@ class _Page:
         for position, block in enumerate(self.blocks):
             end = block.start + len(block.text)
             if block.role is Role.PROSE:
-                passages.append(Passage(block.start, end, block.text, headings, section))
+                passages.append(
+                    Passage(block.start, end, block.text, headings, section, self.pages[position])
+                )
             elif block.role is Role.HEADING:
                 path = [*(outer for outer in path if outer.level < block.level), block]
                 headings, section = tuple(heading.text for heading in path), section + 1
             elif (cells := block.cells) and (grid := cells.grid()):
                 notes = (*self.notes.of(cells.table), *notes_below(self.blocks, position, cells))
+                footnotes = tuple(filter(None, dict.fromkeys(notes)))
                 table = Table(
                     self.tree.table_numbers[cells.table],
                     grid,
@@ -105,10 +155,14 @@ class _Page:
                     title,
                     headings,
                     section,
-                    tuple(filter(None, dict.fromkeys(notes))),
+                    footnotes,
                     block.start,
                     end,
                     tuple(owner.start for owner in linking.get(position, ())),
+                    self.pages[position],
+                    box_of(cells.table),
+                    tuple(cells.spans),
+                    tuple(map(Note, footnotes)),
                 )
                 tables += [table, *self._tables_within(cells, table)]
         noted = {note for table in tables for note in table.footnotes}
@@ -128,4 +182,6 @@ class _Page:
                     caption=own_caption(cells),
                     footnotes=tuple(filter(None, dict.fromkeys(self.notes.of(element)))),
                     linked_from=(),
+                    spans=tuple(cells.spans),
+                    notes=tuple(map(Note, filter(None, dict.fromkeys(self.notes.of(element))))),
                 )

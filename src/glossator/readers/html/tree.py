@@ -51,6 +51,7 @@ class Tree:
     table_numbers: dict[Element, int]  # counted before anything was taken out
     title: str | None
     language: str | None
+    direction: str | None
     base: str | None  # the href of <base>
     canonical: str | None  # the href of <link rel=canonical>
 
@@ -60,15 +61,28 @@ def squeeze(text: str) -> str:
     text = text.strip()
     if "\n" not in text and text.isprintable() and "  " not in text:  # the usual case
         return text
-    if not text.isascii():
-        text = text.replace("\u00ad", "").replace("\u200b", "").replace("\ufeff", "")
-    return " ".join(text.split())
+    return " ".join(_without_break_hints(text).split())
 
 
 def text_of(element: Element) -> str:
     """An element's text on one line, with a space wherever a block begins or ends."""
     space_blocks(element, BLOCKS)
     return squeeze(element.text)
+
+
+def lines_of(element: Element) -> str:
+    """Preformatted text, with its lines and indents."""
+    for line in list(element.iter_elements(BLOCKS - {"td", "th"})):
+        if not line.text.endswith(("\n", BREAK)):
+            line.append(Text("\n"))
+    lines = _without_break_hints(element.text).replace(BREAK, "\n").split("\n")
+    return "\n".join(map(str.rstrip, lines)).strip("\n")
+
+
+def _without_break_hints(text: str) -> str:
+    if text.isascii():
+        return text
+    return text.replace("\u00ad", "").replace("\u200b", "").replace("\ufeff", "")
 
 
 def space_blocks(element: Element, tags: Iterable[str], space: str = " ") -> None:
@@ -93,11 +107,17 @@ def visible_tree(markup: str, source: str) -> Tree:
         {table: number for number, table in enumerate(tables)},
         title=(title and squeeze(title.text)) or None,
         language=root.attr("lang") or root.attr("xml:lang") or None,
+        direction=_direction(root, body),
         base=base.attr("href") if base else None,
         canonical=canonical.attr("href") if canonical else None,
     )
     _remove_unseen(body)
     return tree
+
+
+def _direction(root: Element, body: Element) -> str | None:
+    declared = (body.attr("dir") or root.attr("dir") or "").strip().lower()
+    return declared if declared in ("rtl", "ltr") else None
 
 
 def _parse(markup: str, source: str) -> Element:
