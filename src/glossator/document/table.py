@@ -62,6 +62,7 @@ class Table:
     glossary: tuple[Term, ...] = ()
     row_groups: tuple[RowGroup, ...] = ()
     owner: str | None = None  # the company or site whose table it is
+    header_columns: int = 0  # the leading columns whose cells are declared to head their rows
 
     @property
     def text(self) -> str:
@@ -94,6 +95,9 @@ class Table:
             self,
             rows=grid.rows,
             header_rows=row_at(self.header_rows),
+            header_columns=len(
+                {new for old, new in grid.new_columns.items() if old < self.header_columns}
+            ),
             spans=grid.spans,
             notes=tuple(note._replace(cells=moved(note.cells)) for note in self.notes),
             row_groups=tuple(

@@ -81,6 +81,7 @@ class TableGloss:
             "headings": list(table.headings),
             "caption": table.caption,
             "header_rows": table.header_rows,
+            "header_columns": table.header_columns,
             "rows": list(map(list, table.rows)),
             "footnotes": list(table.footnotes),
             "spans": list(map(list, table.spans)),
