@@ -42,5 +42,16 @@ def failed_record(error: InputError, locator: str | None = None, url: str | None
     return Record(partial(_fail, error), 0, locator, error.source, url)
 
 
+def passed_over_record(
+    what: str, source: str, locator: str | None = None, url: str | None = None
+) -> Record:
+    """A record that is only counted. `what` is a singular noun phrase: "file of another kind"."""
+    return Record(_nothing, 0, locator, source, url, what)
+
+
+def _nothing() -> None:
+    return None
+
+
 def _fail(error: InputError) -> NoReturn:
     raise error

@@ -1,81 +1,77 @@
-"""Inputs on the web and, through fsspec, in object storage."""
+"""Inputs in object storage and the other file systems of fsspec."""
 
 from __future__ import annotations
 
-import glob
 import re
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import IO, Any, NamedTuple, cast
+from contextlib import suppress
+from typing import IO, Any, cast
 
 from glossator.errors import InputError, UsageError, require
-from glossator.readers.io.streams import reaching
-from glossator.readers.io.web import is_web, request
+from glossator.readers.io.addresses import is_remote as is_remote
+from glossator.readers.io.addresses import is_web, scrubbed, split_chain, without_secrets
+from glossator.readers.io.folders import Found, passed_over_as
+from glossator.readers.io.streams import Status, reaching
 
-_URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+]+://")
-
-
-class Status(NamedTuple):
-    size: int | None = None  # as stored, in bytes
-    version: str | None = None  # an ETag or a time of change
-
-
-def is_remote(name: str) -> bool:
-    return _URL.match(name) is not None
+_FROM_FIRST_WILDCARD = re.compile(r"[^/]*[*?\[].*")
+_QUERY = re.compile(r"\?[\w.-]+=.*")
+_VERSIONS = (
+    *("ETag", "etag", "CRC", "mtime", "LastModified", "last_modified"),
+    *("modify", "updated", "created"),
+)
 
 
 def file_system(url: str) -> tuple[Any, str]:
     """The fsspec file system that a URL or path names, and the path within it."""
     import fsspec
 
-    if url.startswith("s3://"):
+    if url.startswith("s3://") or "::s3://" in url:
         require("s3fs", "s3")
+    settings = {} if "::" in url else {"use_listings_cache": False}  # a chain's links may refuse it
     try:
-        return cast(tuple[Any, str], fsspec.core.url_to_fs(url, use_listings_cache=False))
+        return cast(tuple[Any, str], fsspec.core.url_to_fs(url, **settings))
     except (ImportError, ValueError) as error:
-        raise UsageError(f"{url}: {error}") from error
+        raise UsageError(f"{without_secrets(url)}: {scrubbed(error)}") from None
 
 
-def open_stream(url: str) -> AbstractContextManager[IO[bytes]]:
-    if is_web(url):
-        return cast(AbstractContextManager[IO[bytes]], request(url))
+def open_stream(url: str) -> IO[bytes]:
     system, path = file_system(url)
     return cast(IO[bytes], system.open(path, "rb", block_size=2**23))
 
 
-@contextmanager
-def fetch(url: str) -> Iterator[tuple[IO[bytes], str | None]]:
-    """A web page's body and its Content-Type."""
-    with request(url) as response:
-        yield cast(IO[bytes], response), response.headers.get("Content-Type")
-
-
 def status(url: str) -> Status:
     with suppress(InputError), reaching(url):
-        if not is_web(url):
-            system, path = file_system(url)
-            return _status_of(system.info(path))
-        with request(url, "HEAD") as response:
-            size = response.headers.get("Content-Length")
-            version = response.headers.get("ETag") or response.headers.get("Last-Modified")
-            return Status(int(size) if size else None, version)
+        system, path = file_system(url)
+        return _status_of(system.info(path))
     return Status()
 
 
-def listing(pattern: str) -> list[tuple[str, Status]]:
+def listing(pattern: str) -> list[tuple[Found, Status]]:
     """The objects at, under or matching a URL. A fault gives none, and shows when it is opened."""
-    system, path = file_system(pattern)
+    before, link, after = split_chain(pattern)
+    if is_web(link):
+        return []
+    if query := _QUERY.search(link):
+        link, after = link[: query.start()], query[0] + after
     with suppress(InputError), reaching(pattern):
-        found = (system.glob if glob.has_magic(path) else system.find)(path, detail=True)
-        return [
-            (system.unstrip_protocol(name), _status_of(details))
-            for name, details in sorted(found.items())
-            if details["type"] == "file" and not name.endswith("/")
-        ]
+        system, path = file_system(pattern)
+        wild = _FROM_FIRST_WILDCARD.search(path)
+        # A file system's own names leave out its host, its login and the rest of a chain.
+        root = path[: wild.start()] if wild else path
+        root_url = link.rstrip("/").removesuffix(wild[0].rstrip("/")) if wild else link
+        opening = before + root_url + ("" if root_url.endswith("/") else "/")
+        objects = []
+        for name, details in sorted(
+            (system.glob if wild else system.find)(path, detail=True).items()
+        ):
+            if details["type"] == "file" and not name.endswith("/"):
+                inner = name.lstrip("/").removeprefix(root.strip("/")).lstrip("/")
+                what = passed_over_as(inner.rpartition("/")[2] if wild else inner)
+                found = Found(opening + inner + after, inner, not wild, what)
+                objects.append((found if inner else Found(pattern), _status_of(details)))
+        return objects
     return []
 
 
 def _status_of(details: dict[str, Any]) -> Status:
-    keys = ("ETag", "etag", "mtime", "LastModified", "last_modified", "updated", "created")
-    version = next((str(details[key]) for key in keys if details.get(key)), None)
+    version = next((str(details[key]) for key in _VERSIONS if details.get(key)), None)
     return Status(details.get("size"), version)

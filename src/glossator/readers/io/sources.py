@@ -2,32 +2,34 @@
 
 from __future__ import annotations
 
-import atexit
 import codecs
 import glob
 import io
 import os
 import re
-import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from reprlib import repr as abridged
-from typing import IO, Any, TypeAlias
+from typing import IO, TypeAlias
 
 from glossator.document import Document
 from glossator.errors import InputError, UsageError
-from glossator.readers.io import remote
+from glossator.readers.io import folders, remote, web_files
+from glossator.readers.io.addresses import is_remote, is_web, split_chain, without_secrets
+from glossator.readers.io.pipes import spool
 from glossator.readers.io.streams import (
     COMPRESSED_SUFFIXES,
+    Status,
     as_stored,
     decompressed,
     is_compressed,
     reaching,
+    read_up_to,
 )
-from glossator.readers.io.web import is_web
 from glossator.workers import available_cores
 
 Location: TypeAlias = "str | os.PathLike[str] | bytes | Source"
@@ -39,54 +41,76 @@ _HEAD_BYTES = 2**16
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _BEFORE_OR_AFTER_PATH = re.compile(r"^\w+://[^/?#]*|[?#].*")
 _CONTENT = re.compile(r"^\s*<|\n")  # where a name was expected
-_NO_INPUT = re.compile(r"(^|/)\.|-index\d*\.txt[^/]*\.bz2$|\.part$")  # hidden; a dump's companions
 
 
 @dataclass(frozen=True)
 class Source:
     """One input. It holds no open file, so it can be sent to a worker."""
 
-    name: str  # a path, a URL or "-", as the user gave it
+    name: str  # a path, a URL or "-", as the user gave it but for any password or signature
     content: bytes | None = field(default=None, repr=False)  # set when the bytes are at hand
     content_type: str | None = None  # the HTTP header, if there was one
     path: str | None = None  # a local file's absolute path: a worker may have another folder
     is_listed: bool = False  # found in a folder, so passed over if its format is unknown
     threads: int = 1  # for decompression
-    known_status: remote.Status | None = None  # saves asking again after a listing
+    known_status: Status | None = None  # saves asking again after a listing
+    inner_path: str | None = None  # "sub/a.html", below the folder or a glob's fixed opening
+    passed_over: str | None = None  # what it is, if a listing found it and it is not to be read
+    seconds: float | None = None  # for fetching a web page whole
+    redirected_from: os.stat_result | None = field(default=None, repr=False)  # `- < a.html`
+    secret_url: str | None = field(default=None, repr=False)  # for requests alone
+
+    def __post_init__(self) -> None:
+        if (public := without_secrets(self.name)) != self.name:
+            object.__setattr__(self, "secret_url", self.name)
+            object.__setattr__(self, "name", public)
 
     @property
     def address(self) -> str:
         return self.path or self.name
 
     @property
+    def _route(self) -> str:
+        return self.secret_url or self.address
+
+    @property
     def suffix(self) -> str:
         """The format's file ending, in lower case and without the compression's."""
-        name = _BEFORE_OR_AFTER_PATH.sub("", self.name) if is_web(self.name) else self.name
+        name = split_chain(self.name)[1] if is_remote(self.name) else self.name
+        name = _BEFORE_OR_AFTER_PATH.sub("", name) if is_web(name) else name
         path = PurePosixPath(name.lower())
         return (
             PurePosixPath(path.stem).suffix if path.suffix in COMPRESSED_SUFFIXES else path.suffix
         )
 
-    def status(self) -> remote.Status:
+    def status(self) -> Status:
         """The stored size and version, as far as they can be told."""
         if self.known_status:
             return self.known_status
         if self.content is not None:
-            from hashlib import sha256
-
-            return remote.Status(len(self.content), sha256(self.content).hexdigest())
-        if remote.is_remote(self.address):
-            return remote.status(self.address)
+            return Status(len(self.content), sha256(self.content).hexdigest())
+        if is_web(self.address):
+            return web_files.status(self._route, self.seconds)
+        if is_remote(self.address):
+            return remote.status(self._route)
         try:
             found = Path(self.address).stat()
         except (OSError, ValueError):
-            return remote.Status()
-        return remote.Status(found.st_size, str(found.st_mtime_ns))
+            return Status()
+        return Status(found.st_size, str(found.st_mtime_ns))
 
     def fingerprint(self) -> str | None:
-        """Changes when the input does. None if it is missing, or its server doesn't say."""
+        """A hash that changes when the input or its name does. None if it can't be reached."""
         size, version = self.status()
-        return version and f"{self.address}:{size}:{version}"
+        return version and sha256(ascii([self.name, size, version]).encode()).hexdigest()[:32]
+
+    def is_same_file(self, path: str | os.PathLike[str]) -> bool:
+        """Whether this is that local file, under any name or as standard input."""
+        try:
+            own = self.redirected_from or Path(self.address).stat()
+            return os.path.samestat(own, Path(path).stat())
+        except (OSError, ValueError):
+            return False
 
     @contextmanager
     def open(self, unpack: bool = True) -> Iterator[io.BufferedReader]:
@@ -104,15 +128,16 @@ class Source:
         if self.content is not None:
             return self
         if is_web(self.address):
-            with reaching(self.name), remote.fetch(self.address) as (body, content_type):
-                return replace(self, content=self._read_whole(body), content_type=content_type)
+            with reaching(self.name):
+                body, content_type = web_files.fetch(self._route, MOST_BYTES, self.seconds)
+            return replace(self, content=self._within_limit(body), content_type=content_type)
         return replace(self, content=self.read_bytes())
 
     def read_bytes(self) -> bytes:
         if self.content and len(self.content) <= MOST_BYTES and not is_compressed(self.content):
             return self.content
         with self.open() as file:
-            return self._read_whole(file)
+            return self._within_limit(read_up_to(MOST_BYTES, file))
 
     def read_text(self, is_markup: bool = False) -> str:
         """The text, in the encoding that a browser would choose, with its line ends untouched."""
@@ -144,12 +169,13 @@ class Source:
     def _open_stored(self) -> AbstractContextManager[IO[bytes]]:
         if self.content is not None:
             return io.BytesIO(self.content)
-        if remote.is_remote(self.address):
-            return remote.open_stream(self.address)
+        if is_web(self.address):
+            return web_files.open_stream(self._route, MOST_BYTES)
+        if is_remote(self.address):
+            return remote.open_stream(self._route)
         return Path(self.address).open("rb")
 
-    def _read_whole(self, file: IO[bytes]) -> bytes:
-        content = read_up_to_limit(file)
+    def _within_limit(self, content: bytes | None) -> bytes:
         if content is None:
             raise InputError(self.name, TOO_LARGE)
         return content
@@ -167,16 +193,7 @@ class Record:
     locator: str | None = None  # where it is in a source of many: "line 7", a WARC record's id
     source: str = ""  # filled in by `read_records`
     url: str | None = None  # if known before parsing
-
-
-def read_up_to_limit(file: Any) -> bytes | None:
-    """Everything in the file, or None if that is more than one document may hold."""
-    blocks, size = [], 0
-    while block := file.read(2**20):
-        blocks.append(block)
-        if (size := size + len(block)) > MOST_BYTES:
-            return None
-    return b"".join(blocks)
+    passed_over: str | None = None  # what it is, if it is only to be counted: "broken link"
 
 
 def decode(content: bytes, content_type: str | None, is_markup: bool) -> str:
@@ -200,10 +217,18 @@ def require_text(name: str, text: str) -> None:
         raise InputError(name, "is binary, or text in an unmarked encoding; save it as UTF-8 text")
 
 
-def find_sources(locations: Iterable[Location], jobs: int | None = None) -> Iterator[Source]:
+def find_sources(
+    locations: Iterable[Location],
+    jobs: int | None = None,
+    *,
+    seconds: float | None = None,
+    with_passed_over: bool = False,
+) -> Iterator[Source]:
     """The sources that paths, folders, globs and URLs stand for, in a stable order.
 
-    A location that stands for nothing gives a source that says so when it is opened.
+    A location that stands for nothing gives a source that says so when it is opened. `seconds`
+    bounds the fetching of each web page. `with_passed_over` adds what a listing leaves out, such
+    as hidden files, so that it can be counted.
     """
     threads = jobs or available_cores()
     for location in locations:
@@ -212,11 +237,14 @@ def find_sources(locations: Iterable[Location], jobs: int | None = None) -> Iter
         elif isinstance(location, bytes | bytearray):
             yield Source("<bytes>", bytes(location), threads=threads)
         elif is_web(name := _name_of(location)):
-            yield Source(name)
+            yield Source(name, seconds=seconds)
         else:
-            find = _find_stored if remote.is_remote(name) else _find_local
-            for source in list(find(name)) or [Source(name)]:
-                yield replace(source, threads=threads)
+            found = list(_find_stored(name) if is_remote(name) else _find_local(name))
+            if all(source.passed_over for source in found):
+                found = [Source(name)]
+            for source in found:
+                if with_passed_over or not source.passed_over:
+                    yield replace(source, threads=threads)
 
 
 def _name_of(location: object) -> str:
@@ -229,63 +257,38 @@ def _name_of(location: object) -> str:
 
 
 def _find_stored(pattern: str) -> Iterator[Source]:
-    for url, status in remote.listing(pattern):
-        is_listed = url != pattern and not glob.has_magic(pattern)
-        found = url.removeprefix(pattern) if is_listed else url.rpartition("/")[2]
-        if url == pattern or not _NO_INPUT.search(found):
-            yield Source(url, is_listed=is_listed, known_status=status)
+    for found, status in remote.listing(pattern):
+        yield replace(_source(found), known_status=status)
 
 
 def _find_local(name: str) -> Iterator[Source]:
     # Unlike pathlib's, these tests answer False for a name that is too long or out of bounds.
     if name == "-":
-        yield _spooled(name, sys.stdin.buffer)
+        yield _piped(name, sys.stdin.buffer)
     elif os.path.isfile(name):  # noqa: PTH113
-        yield _local(name)
+        yield _source(folders.Found(name))
     elif os.path.isdir(name):  # noqa: PTH112
-        yield from _walk(name)
+        yield from map(_source, folders.walk(name))
     elif os.path.exists(name) and os.access(name, os.R_OK):  # noqa: PTH110
         with Path(name).open("rb") as pipe:
-            yield _spooled(name, pipe)
+            yield _piped(name, pipe)
     elif glob.has_magic(name):
-        for match in sorted(glob.glob(name, recursive=True)):  # noqa: PTH207
-            if Path(match).is_file() and not _NO_INPUT.search(Path(match).name):
-                yield _local(match)
-            elif Path(match).is_dir() and "**" not in name:
-                yield from _walk(match)
+        yield from map(_source, folders.matches(name))
 
 
-def _walk(folder: str) -> Iterator[Source]:
-    try:
-        paths = sorted(Path(folder).iterdir())
-    except OSError:
-        yield _local(folder)  # opening it names the fault
-        return
-    for path in paths:
-        if _NO_INPUT.search(path.name):
-            continue
-        if path.is_file():
-            yield replace(_local(str(path)), is_listed=True)
-        elif path.is_dir() and not path.is_symlink():
-            yield from _walk(str(path))
+def _source(found: folders.Found) -> Source:
+    return Source(
+        found.name,
+        path=None if is_remote(found.name) else os.path.abspath(found.name),  # noqa: PTH100
+        is_listed=found.is_listed,
+        inner_path=found.inner_path,
+        passed_over=found.passed_over,
+    )
 
 
-def _local(name: str) -> Source:
-    return Source(name, path=os.path.abspath(name))  # noqa: PTH100
-
-
-def _spooled(name: str, pipe: IO[bytes]) -> Source:
-    """A pipe can be read only once, so it is kept in memory or, if long, in a temporary file."""
-    opening = pipe.read(2**24)
-    if len(opening) < 2**24:
-        return Source(name, opening)
-    from tempfile import NamedTemporaryFile
-
-    with NamedTemporaryFile(prefix="glossator-", delete=False) as copy:
-        atexit.register(Path(copy.name).unlink, missing_ok=True)
-        copy.write(opening)
-        shutil.copyfileobj(pipe, copy)
-    return Source(name, path=copy.name)
+def _piped(name: str, pipe: IO[bytes]) -> Source:
+    content, path, origin = spool(name, pipe)
+    return Source(name, content, path=path, redirected_from=origin)
 
 
 def _unicode_encoding(opening: bytes) -> str:

@@ -6,9 +6,10 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from typing import IO, Any, cast
+from typing import IO, Any, NamedTuple, cast
 
 from glossator.errors import GlossatorError, InputError
+from glossator.readers.io.addresses import scrubbed
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _MAGIC = re.compile(
@@ -18,24 +19,46 @@ _MAGIC = re.compile(
 _BUFFER_BYTES = 2**16
 
 
+class Status(NamedTuple):
+    size: int | None = None  # as stored, in bytes
+    version: str | None = None  # an ETag, a time of change or a hash
+
+
 class AccessError(InputError):
     """An input could not be reached. Its content may be sound, so a rerun tries it again."""
 
 
 @contextmanager
 def reaching(name: str) -> Iterator[None]:
-    """Turn whatever a disk, a server or a storage library raises into an `AccessError`."""
+    """Turn whatever a disk, a server or a storage library raises into an `AccessError`.
+
+    The library's own error is left out of the traceback, since it may quote a signed address.
+    """
     try:
         yield
     except (GlossatorError, MemoryError):
         raise
-    except FileNotFoundError as error:
-        raise AccessError(name, "no such file; check the name") from error
+    except FileNotFoundError:
+        raise AccessError(name, "no such file; check the name") from None
     except IsADirectoryError as error:
         raise AccessError(name, "is a folder with no files in it; check the name") from error
     except Exception as error:
         reason = getattr(error, "strerror", None) or getattr(error, "reason", None) or error
-        raise AccessError(name, f"could not be read: {reason}") from error
+        if type(error).__name__ == "NoCredentialsError":  # botocore's, which may not be installed
+            reason = (
+                "found no AWS credentials; set some, or FSSPEC_S3_ANON=true for a public bucket"
+            )
+        raise AccessError(name, f"could not be read: {scrubbed(reason)}") from None
+
+
+def read_up_to(most: int, file: Any) -> bytes | None:
+    """Everything in the file, or None if that is more than `most` bytes."""
+    blocks, size = [], 0
+    while block := file.read(2**20):
+        blocks.append(block)
+        if (size := size + len(block)) > most:
+            return None
+    return b"".join(blocks)
 
 
 def is_compressed(content: bytes) -> bool:
@@ -117,3 +140,20 @@ class _Guarded(io.RawIOBase):
         buffer[: len(block)] = block
         self._position += len(block)
         return len(block)
+
+
+class BlockReader(io.RawIOBase):
+    """Blocks of bytes, read as a file."""
+
+    def __init__(self, blocks: Iterator[bytes]) -> None:
+        self._blocks = filter(None, blocks)
+        self._block = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._block = self._block or memoryview(next(self._blocks, b""))
+        size = min(len(buffer), len(self._block))
+        buffer[:size], self._block = self._block[:size], self._block[size:]
+        return size

@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from glossator.errors import UsageError
+from glossator.readers.io.addresses import is_web as is_web
+from glossator.readers.io.addresses import scrubbed, split_login, without_secrets
 from glossator.readers.io.streams import AccessError
 
 if TYPE_CHECKING:
     from urllib3 import BaseHTTPResponse, PoolManager
 
 _TIMEOUT_SECONDS = 30
+_PASSING_FAULTS = (429, 500, 502, 503, 504)
+# The seconds before each further try, unless the server says how long.
+_WAITS = (0.5, 1, 2)
+WAITS_FOR_A_WIKI = (5, 10, 20, 40, 80)  # Wikimedia asks for five seconds at least
 _LONGEST_WAIT = 60  # seconds that a server may ask for
 _LONGEST_WAIT_FOR_A_WIKI = 3600
 
 
 class ConnectionFailedError(AccessError):
     """The server could not be reached, or broke off."""
-
-
-def is_web(name: str) -> bool:
-    return name[:8].lower().startswith(("http://", "https://"))
 
 
 @contextmanager
@@ -38,36 +41,56 @@ def request(
     contact: str | None = None,
     is_patient: bool = False,
 ) -> Iterator[BaseHTTPResponse]:
-    """The response, unread. `contact` is an email address or a URL for the server's operators."""
+    """The response, unread. `contact` is an email address or a URL for the server's operators.
+
+    A login in the URL is sent to its host, and urllib3 drops it on a redirect to another.
+    """
+    from urllib3 import make_headers
     from urllib3.exceptions import HTTPError
 
-    name = url.partition("?")[0] if is_patient else url
+    name = without_secrets(url).partition("?")[0] if is_patient else without_secrets(url)
     if not is_web(url):
-        raise UsageError(f"{name} is no address: begin it with https://")
+        raise UsageError(f"{name.rpartition('@')[2]} is no address: begin it with https://")
+    url, login = split_login(url)
     pool = _connections(url)
     agent = pool.headers["user-agent"]
     if contact:
         agent += f" ({quote(contact, safe=' @:/;,+=?&%#')})"
-    retries = pool.connection_pool_kw["retries"].new(
-        allowed_methods=[method],
-        retry_after_max=_LONGEST_WAIT_FOR_A_WIKI if is_patient else _LONGEST_WAIT,
-    )
-    sent = {**(pool.headers if headers is None else headers), "user-agent": agent}
+    sent = {**(headers or {}), "user-agent": agent}
+    if login:
+        pair = unquote(login if ":" in login else f"{login}:")
+        sent |= make_headers(basic_auth=pair, basic_auth_encoding="utf-8")
+    waits = WAITS_FOR_A_WIKI if is_patient else _WAITS
+    longest = _LONGEST_WAIT_FOR_A_WIKI if is_patient else _LONGEST_WAIT
     try:
-        with pool.request(
-            method, url, body=body, headers=sent, retries=retries, preload_content=False
-        ) as response:
-            if response.status not in accepted:
+        for wait in (*waits, None):
+            with pool.request(
+                method, url, body=body, headers=sent, preload_content=False
+            ) as response:
+                if response.status in accepted:
+                    response.auto_close = False  # type: ignore[attr-defined]
+                    yield response
+                    return
+            if wait is None or response.status not in _PASSING_FAULTS:
                 answer = f"the server answered {response.status} {response.reason}"
                 raise AccessError(name, f"{answer}. Check the address, or try again later")
-            response.auto_close = False  # type: ignore[attr-defined]
-            yield response
+            time.sleep(min(wait_asked_for(response) or wait, longest))
     except HTTPError as error:
         raise ConnectionFailedError(
             name,
-            f"the connection failed ({getattr(error, 'reason', error)}). "
+            f"the connection failed ({scrubbed(getattr(error, 'reason', error))}). "
             "Check the address and the network, and run the command again",
-        ) from error
+        ) from None  # urllib3's error quotes the signature
+
+
+def wait_asked_for(response: BaseHTTPResponse) -> float | None:
+    """The seconds of a Retry-After header, which may also be a date."""
+    from urllib3 import Retry
+    from urllib3.exceptions import InvalidHeader
+
+    with suppress(InvalidHeader):
+        return Retry().get_retry_after(response)
+    return None
 
 
 def _connections(url: str) -> PoolManager:
@@ -89,15 +112,12 @@ def _pool(proxy: str | None) -> PoolManager:
         total=None,
         connect=2,
         read=2,
-        status=3,
         other=0,
         redirect=10,
-        status_forcelist=(429, 502, 503, 504),
+        allowed_methods=None,  # even our POSTs only read
         backoff_factor=0.5,
-        raise_on_status=False,
+        respect_retry_after_header=False,
     )
-    headers = urllib3.make_headers(
-        accept_encoding=True, user_agent=f"glossator/{version('glossator')}"
-    )
+    headers = urllib3.make_headers(user_agent=f"glossator/{version('glossator')}")
     settings: dict[str, Any] = {"headers": headers, "retries": retries, "timeout": _TIMEOUT_SECONDS}
     return urllib3.ProxyManager(proxy, **settings) if proxy else urllib3.PoolManager(**settings)

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import io
 import re
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from fastwarc.stream_io import BrotliReader, ChunkedReader, ZstdReader
 from fastwarc.warc import WarcRecord
 
 from glossator.document import Document
 from glossator.errors import InputError
 from glossator.readers.html.page import parse_html
+from glossator.readers.io.addresses import without_secrets
+from glossator.readers.io.codings import CodingError, codings_of, decoded
 from glossator.readers.io.records import failed_record
 from glossator.readers.io.sources import (
     MOST_BYTES,
@@ -23,7 +22,6 @@ from glossator.readers.io.sources import (
     Record,
     Source,
     decode,
-    read_up_to_limit,
     require_text,
 )
 from glossator.readers.warc.frames import Frame, frames
@@ -31,8 +29,6 @@ from glossator.readers.warc.frames import Frame, frames
 _FIELD = re.compile(r"^warc-([\w-]+):[ \t]*(.*?)[ \t]*\r?$", re.I | re.M)
 _HTML_TYPE = re.compile(r"\s*(?:text/html|application/xhtml\+xml)", re.I)
 _HTML_OPENING = re.compile(rb"\s*<(?:!doctype html|html)", re.I)
-_CHUNK_SIZE = re.compile(rb"[0-9a-fA-F]+[ \t]*(?:;[^\r\n]*)?\r?\n")
-_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
 
 
 def records(source: Source) -> Iterator[Record]:
@@ -42,7 +38,7 @@ def records(source: Source) -> Iterator[Record]:
         header = frame.header.decode(errors="replace")
         fields = {name.lower(): value for name, value in _FIELD.findall(header)}
         locator = fields.get("record-id", f"record {number}") if header else None
-        url = fields.get("target-uri", "").strip("<>") or None
+        url = without_secrets(fields.get("target-uri", "").strip("<>")) or None
         try:
             if page := _page(frame, fields):
                 yield Record(
@@ -63,15 +59,12 @@ class _Page:
     codings: list[str]  # in the order in which they were applied
 
     def parse(self, source: str, url: str | None) -> Document | None:
-        body = self.body
-        for coding in reversed(self.codings):
-            try:
-                decoded = _undo(coding, body)
-            except (OSError, EOFError, zlib.error) as error:
-                raise InputError(source, f"its {coding} body can't be decoded: {error}") from error
-            if decoded is None:
-                raise InputError(source, TOO_LARGE)
-            body = decoded
+        try:
+            body = decoded(self.body, self.codings, MOST_BYTES)
+        except CodingError as error:
+            raise InputError(source, str(error)) from error
+        if body is None:
+            raise InputError(source, TOO_LARGE)
         markup = decode(body, self.content_type, is_markup=True)
         if not markup or markup.isspace():
             return None
@@ -95,8 +88,8 @@ def _page(frame: Frame, fields: dict[str, str]) -> _Page | None:
     is_html = _HTML_TYPE.match(stated_type) if stated_type else _HTML_OPENING.match(body)
     if not is_html or http.status_code not in (200, 203):
         return None
-    codings = f"{http.get('Content-Encoding', '')},{http.get('Transfer-Encoding', '')}"
-    page = _Page(body, content_type, re.findall(r"[\w-]+", codings.lower()))
+    codings = codings_of(http.get("Content-Encoding"), http.get("Transfer-Encoding"))
+    page = _Page(body, content_type, codings)
     if frame.fault or not is_intact:
         raise ValueError(frame.fault or "is corrupt: it does not match its digest")
     if reason := fields.get("truncated") or ("segment-number" in fields and "segmented"):
@@ -114,30 +107,3 @@ def _matches_digest(record: Any) -> bool:
         return bool(record.verify_block_digest())
     except (OSError, ValueError):  # an algorithm that FastWARC doesn't know
         return True
-
-
-def _undo(coding: str, body: bytes) -> bytes | None:
-    """The decoded body, or None if it is too large.
-
-    Some crawlers store the decoded body under the original headers, so one that shows no sign of
-    the coding is taken as it is.
-    """
-    if coding == "chunked":
-        return (
-            read_up_to_limit(ChunkedReader(io.BytesIO(body))) if _CHUNK_SIZE.match(body) else body
-        )
-    if not body or _MARKUP.match(body):
-        return body
-    if coding in ("br", "zstd"):
-        return read_up_to_limit((BrotliReader if coding == "br" else ZstdReader)(io.BytesIO(body)))
-    if coding not in ("gzip", "x-gzip", "deflate"):
-        return body
-    # Servers send "deflate" both with zlib's header and without.
-    has_header = coding != "deflate" or (body[0] & 15 == 8 and int.from_bytes(body[:2]) % 31 == 0)
-    inflater = zlib.decompressobj(wbits=47 if has_header else -15)
-    decoded = inflater.decompress(body, MOST_BYTES + 1)
-    if len(decoded) > MOST_BYTES:
-        return None
-    if not inflater.eof:
-        raise EOFError("it is truncated")
-    return decoded

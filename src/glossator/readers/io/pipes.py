@@ -1,0 +1,56 @@
+"""Standard input and other pipes, which can be read only once."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from glossator.errors import InputError
+from glossator.readers.io.streams import reaching
+
+_MOST_HELD_BYTES = 2**24
+
+
+class Spooled(NamedTuple):
+    content: bytes | None
+    path: str | None
+    origin: os.stat_result | None  # the file that the shell redirected, if it did
+
+
+def spool(name: str, pipe: IO[bytes]) -> Spooled:
+    """The pipe's bytes, in memory or, if they are many, in a temporary file."""
+
+    def read() -> bytes:
+        with reaching(name):
+            return pipe.read(_MOST_HELD_BYTES)
+
+    block = read()
+    if len(block) < _MOST_HELD_BYTES:
+        return Spooled(block, None, _origin(pipe))
+    from tempfile import NamedTemporaryFile
+
+    try:
+        # Closed before it is opened again by name, which Windows would otherwise refuse.
+        with NamedTemporaryFile(prefix="glossator-", delete=False) as copy:
+            atexit.register(Path(copy.name).unlink, missing_ok=True)
+            while block:
+                copy.write(block)
+                block = read()
+    except OSError as error:
+        raise InputError(
+            name,
+            f"could not be kept in the temporary folder ({error.strerror}); "
+            "free some space there, set TMPDIR to another folder, or name the file itself",
+        ) from error
+    return Spooled(None, copy.name, _origin(pipe))
+
+
+def _origin(pipe: IO[bytes]) -> os.stat_result | None:
+    with suppress(OSError):
+        if stat.S_ISREG((status := os.fstat(pipe.fileno())).st_mode):
+            return status
+    return None
