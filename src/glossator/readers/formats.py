@@ -12,11 +12,12 @@ from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from itertools import islice
+from pathlib import PurePath
 from types import ModuleType
 
 from glossator.document import Document
 from glossator.errors import InputError, UsageError
-from glossator.readers.io.records import parse_record
+from glossator.readers.io.records import parse_record, passed_over_record
 from glossator.readers.io.remote import is_remote
 from glossator.readers.io.sources import (
     UNKNOWN_SIZE,
@@ -31,24 +32,61 @@ from glossator.readers.io.web import is_web
 # Each format's module, and the endings that settle it.
 _FORMATS = {
     "alto": ("ocr.alto", ""),
+    "docling": ("documents.docling", ""),
     "dump": ("wiki.dump", ""),
     "enterprise": ("wiki.enterprise", ""),
+    "epub": ("documents.office.epub", ".epub"),
     "glossary": ("documents.glossary", ".csv .tsv"),
     "hocr": ("ocr.hocr", ".hocr"),
     "html": ("html.page", ".html .htm .xhtml .shtml"),
+    "jats": ("documents.jats", ".nxml .jats"),
+    "jats_set": ("documents.jats_set", ""),
     "jsonl": ("documents.jsonl", ".jsonl .ndjson"),
-    "markdown": ("documents.markdown", ".md .markdown"),
+    "latex": ("documents.latex.article", ".tex .latex"),
+    "markdown": ("documents.markdown", ".md .markdown .mdx"),
+    "notebook": ("documents.notebook", ".ipynb"),
     "page_xml": ("ocr.page_xml", ""),
+    "pdf": ("documents.pdf.document", ".pdf"),
     "plain": ("documents.plain", ".txt .text"),
+    "slides": ("documents.office.slides", ".pptx .pptm .ppsx .ppt"),
     "subtitles": ("speech.subtitles", ".srt .vtt"),
-    "warc": ("warc.pages", ".warc"),
+    "warc": ("warc.pages", ".warc .wacz .arc"),
     "whisper": ("speech.whisper", ""),
     "wikitext": ("wiki.wikitext", ".wikitext .wiki .mediawiki"),
+    "word": ("documents.office.word", ".docx .docm .doc"),
+    "workbook": ("documents.office.workbook", ".xlsx .xlsm .xls .ods"),
 }
 _BY_SUFFIX = {end: name for name, (_, endings) in _FORMATS.items() for end in endings.split()}
-_PAGES = ("html", "markdown", "plain", "wikitext", "hocr", "subtitles")  # one document each
-_ARCHIVES = (".jsonl", ".ndjson", ".tar", ".warc", ".xml")
-_BY_ROOT = {"mediawiki": "dump", "alto": "alto", "pcgts": "page_xml"}
+_BINARY = ("epub", "pdf", "slides", "word", "workbook")
+_CONVERTED = (*_BINARY, "latex")
+# Those with one document in each file.
+_PAGES = (
+    *_CONVERTED,
+    "hocr",
+    "html",
+    "jats",
+    "markdown",
+    "notebook",
+    "plain",
+    "subtitles",
+    "wikitext",
+)
+_ARCHIVES = (".arc", ".jsonl", ".ndjson", ".tar", ".wacz", ".warc", ".xml")
+_BY_ROOT = {"mediawiki": "dump", "alto": "alto", "pcgts": "page_xml", "pmc": "jats_set"}
+_ZIP = "PK\x03\x04"
+_BY_ZIP_MEMBER = {
+    "mimetypeapplication/epub+zip": "epub",
+    "mimetypeapplication/vnd.oasis.opendocument.spreadsheet": "workbook",
+    "word/": "word",
+    "ppt/": "slides",
+    "xl/": "workbook",
+}
+# A member's name follows the length of its extra field, whose high byte is below 4.
+_ZIP_MEMBER = re.compile(f"[\0-\3]({'|'.join(map(re.escape, _BY_ZIP_MEMBER))})")
+_JATS = re.compile(r"<(?:\w+:)?(?:front|article-meta)[\s>]")
+_DOCLING = re.compile(r'(?<!\\)"schema_name"\s*:\s*"DoclingDocument"')
+_NOTEBOOK = re.compile(r'(?<!\\)"cells"\s*:\s*\[\s*\{[^\[]*?"cell_type"')
+_LATEX = re.compile(r"(?:\s|%.*)*+\\document(?:class|style)\b")
 _ROOT = re.compile(r"(?>\s+|<\?.*?\?>|<!--.*?-->|<![^>\[]*(?:\[.*?\])?\s*>)*+<(?:\w+:)?(\w+)", re.S)
 _TAG = re.compile(r"<(?:!doctype html|html|head|body|table|div|p|h[1-6])[\s>]", re.I)
 _HOCR = re.compile(r"""<[^<>]{0,200}(?:class|name)=["']?ocr(?:_page|-system)\b""")
@@ -83,6 +121,9 @@ def read_all(*locations: Location) -> Iterator[Document]:
 
 def read_records(source: Source) -> Iterator[Record]:
     """The source's records, streamed. A fault in the source as a whole raises `InputError`."""
+    if passed_over := source.passed_over or _lock_file(source):
+        yield passed_over_record(passed_over, source.name)
+        return
     if _BY_SUFFIX.get(source.suffix) in _PAGES:  # left unopened, for a worker to read
         size = None if is_web(source.name) else source.status().size
         yield Record(partial(_parse_page, source), size or UNKNOWN_SIZE, source=source.name)
@@ -90,6 +131,7 @@ def read_records(source: Source) -> Iterator[Record]:
     if is_web(source.name) and not is_archive(source):
         source = source.loaded()
     if (name := format_of(source)) is None:
+        yield passed_over_record("file of another kind", source.name)
         return
     reader = _reader(name)
     if hasattr(reader, "records"):
@@ -97,6 +139,23 @@ def read_records(source: Source) -> Iterator[Record]:
     else:
         size = None if is_remote(source.name) else source.status().size
         yield Record(partial(reader.parse, source), size or UNKNOWN_SIZE, source=source.name)
+
+
+def needs_converter(source: Source) -> bool:
+    """Whether it may go to another project's converter, which could hang or crash.
+
+    The name settles it, or else the opening. Nothing is fetched to find out.
+    """
+    if name := _BY_SUFFIX.get(source.suffix):
+        return name in _CONVERTED
+    if source.passed_over or is_archive(source):
+        return False
+    if source.content is None and is_remote(source.address):
+        return True
+    try:
+        return _recognise(source.head().lstrip(), source.suffix) in _CONVERTED
+    except InputError:
+        return False
 
 
 def format_of(source: Source) -> str | None:
@@ -107,11 +166,16 @@ def format_of(source: Source) -> str | None:
     name = _BY_SUFFIX.get(source.suffix)
     if "html" in (source.content_type or "").lower():
         name = "html"
-    if name not in (None, "html", "jsonl"):
+    if name not in (None, "html", "jsonl", *_BINARY):
         return name
     head = source.head().lstrip()
+    if binary := _binary_format(head):
+        return binary
     if name == "html":
         return "hocr" if _is_hocr(head) else name
+    if name in _BINARY:  # many a program exports HTML as ".xls" or ".doc"
+        is_html = name in ("word", "workbook") and _recognise(head, source.suffix) == "html"
+        return "html" if is_html else name
     if source.suffix == ".tar" and ".ndjson" in head and '"identifier"' in head:
         return "enterprise"
     if name is None and source.is_listed:
@@ -127,13 +191,21 @@ def format_of(source: Source) -> str | None:
 
 def _recognise(head: str, suffix: str) -> str | None:
     """The format that the opening shows beyond doubt."""
-    if head.startswith("WARC/"):
+    if head.startswith(("WARC/", "filedesc://")):
         return "warc"
+    if binary := _binary_format(head):
+        return binary
+    if _LATEX.match(head):
+        return "latex"
     if _SUBTITLES.match(head):
         return "subtitles"
     if _JSON_OBJECT.match(head):
         if _ENTERPRISE.match(head):
             return "enterprise"
+        if _DOCLING.search(head):
+            return "docling"
+        if _NOTEBOOK.search(head):
+            return "notebook"
         # Whisper puts the whole transcript first, so its segments may lie past the opening.
         is_cut_short = suffix == ".json" and len(head) > 2**14 and head.count("\n") < 3
         if _WHISPER.search(head) or (is_cut_short and re.match(r'\{\s*"text"[^}]*$', head)):
@@ -142,11 +214,25 @@ def _recognise(head: str, suffix: str) -> str | None:
     if root := _ROOT.match(head):
         if name := _BY_ROOT.get(root[1].lower()):
             return name
+        if root[1] == "article" and _JATS.search(head):
+            return "jats"
         if _is_hocr(head):
             return "hocr"
         if root[1].lower() == "html" or (suffix not in (".xml", ".svg") and _TAG.search(head)):
             return "html"
     return None
+
+
+def _binary_format(head: str) -> str | None:
+    if head.startswith("%PDF-"):
+        return "pdf"
+    member = _ZIP_MEMBER.search(head) if head.startswith(_ZIP) else None
+    return _BY_ZIP_MEMBER[member[1]] if member else None
+
+
+def _lock_file(source: Source) -> str | None:
+    """Office keeps one beside each file that is open, with that file's ending."""
+    return "lock file" if source.is_listed and PurePath(source.name).name[:2] == "~$" else None
 
 
 def _is_hocr(head: str) -> bool:
@@ -155,7 +241,7 @@ def _is_hocr(head: str) -> bool:
 
 def _guess(head: str, source: Source) -> str:
     if source.suffix == ".xml":
-        cause = "is XML, but not a MediaWiki dump, ALTO, PAGE or XHTML; convert it to one of those"
+        cause = "is XML, but not JATS, a MediaWiki dump, ALTO, PAGE or XHTML; convert it to one"
         raise InputError(source.name, cause)
     if source.suffix == ".json" and not _OUR_FIELDS.search(head):
         return "whisper"
