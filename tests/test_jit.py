@@ -41,3 +41,12 @@ def test_other_code_still_compiles():
             self.value = value
 
     assert Box(3).value == 3
+
+
+@pytest.mark.parametrize("ending", ["nbi", "nbc"])
+def test_an_emptied_cache_file_is_made_again(tmp_path, ending):
+    said_on_a_terminal(tmp_path)
+    for path in tmp_path.rglob(f"*.{ending}"):
+        path.write_bytes(b"")
+    assert "compiling" in said_on_a_terminal(tmp_path)
+    assert "compiling" not in said_on_a_terminal(tmp_path)

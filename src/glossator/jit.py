@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -20,11 +21,10 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
         numba.extending.register_jitable(forceinline=True)(_unregistered.pop())
 
     def compile_lazily(function: Function) -> Function:
-        settings = {"nogil": True, "error_model": "numpy"} | options
-        try:
-            return cast(Function, numba.njit(cache=True, **settings)(function))
-        except RuntimeError:  # numba found both the package and the home folder read-only
-            return cast(Function, numba.njit(**settings)(function))
+        compiled = numba.njit(**{"nogil": True, "error_model": "numpy"} | options)(function)
+        with suppress(RuntimeError):  # numba found both the package and the home folder read-only
+            compiled._cache = _cache_type()(function)
+        return cast(Function, compiled)
 
     return compile_lazily
 
@@ -53,6 +53,28 @@ def _numba() -> Any:
 
     event.register("numba:compile", Notice())
     return numba
+
+
+@cache
+def _cache_type() -> Any:
+    from numba.core.caching import FunctionCache
+
+    class Forgiving(FunctionCache):  # type: ignore[misc]
+        """What `cache=True` sets, except that a damaged file or a full disk costs only time."""
+
+        def load_overload(self, *arguments: Any) -> Any:
+            try:
+                return super().load_overload(*arguments)
+            except Exception:  # unpickling may raise anything
+                with suppress(OSError):
+                    self.flush()
+                return None
+
+        def save_overload(self, *arguments: Any) -> None:
+            with suppress(Exception):
+                super().save_overload(*arguments)
+
+    return Forgiving
 
 
 @cache

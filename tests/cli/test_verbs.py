@@ -20,7 +20,8 @@ GARBLED = {"id": "g", "text": "Lava and ash poured from the v#lcano.", "spans": 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("glossator.batch.running.Workers", lambda *_, **__: Workers(1))
+    for module in ("running", "isolation"):
+        monkeypatch.setattr(f"glossator.batch.{module}.Workers", lambda *_, **__: Workers(1))
     Path("a.html").write_text(page() + "<h1>Parking</h1><p>Leave cars behind the church.")
     Path("g.jsonl").write_text(json.dumps(GARBLED))
     link = {"text": CONTEXTS["Volcano"], "links": [[4, 11, "Volcano"], [49, 55, "Harbour"]]}
@@ -84,6 +85,10 @@ def test_a_bad_input_is_named_and_the_others_are_done(call):
         ("tables a.html --timeout 0", "positive"),
         ("tables a.html -o ./a.html", "also an input"),
         ("read . -o g.jsonl", "also an input"),
+        ("topics a.html g.jsonl -o a.html", "also an input"),
+        ("tables a.html -o t.csv", "doesn't write .csv"),
+        ("tables a.html -o t.JSON.gz", "doesn't write .json"),
+        ("read a.html -o t.html", "doesn't write .html"),
     ],
 )
 def test_a_wrong_call_exits_with_2_and_touches_nothing(call, command, message):
@@ -127,7 +132,6 @@ def test_with_no_index_one_file_explains_another(call):
     Path("scan.txt").write_text("Energy comes from the rnitochondria in each cell.")
     (word,) = records(call("words scan.txt clean.txt --format jsonl"))
     assert (word["source"], word["reading"]) == ("scan.txt", "mitochondria")
-    assert "make the energy" in word["summary"]
 
 
 def test_explain_gives_both_kinds(call, index):

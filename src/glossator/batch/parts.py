@@ -24,7 +24,7 @@ class Receipt:
     summary: Summary  # without the sources that could not be reached
     limits: Limits
     is_last: bool
-    unreached: list[str]  # their addresses
+    unreached: list[str]  # their places, as the plan has them
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Parts:
         receipt = {
             "documents": summary.documents,
             "found": summary.found,
+            "passed_over": summary.passed_over,
             "failures": [asdict(f) for f in summary.failures if f.kind != "access"],
             "limits": asdict(self.task.limits),
             "is_last": is_last,
@@ -72,7 +73,8 @@ class Parts:
         fields = json.loads(self.folder.read(self._receipt(number)))
         failures = [Failure(**failure) for failure in fields["failures"]]
         documents = fields["documents"]
-        summary = Summary(documents, Counter(fields["found"]), failures, resumed=documents)
+        found, passed_over = Counter(fields["found"]), Counter(fields["passed_over"])
+        summary = Summary(documents, found, failures, documents, passed_over)
         return Receipt(summary, Limits(**fields["limits"]), fields["is_last"], fields["unreached"])
 
     def _may_do_better(self, receipt: Receipt) -> bool:

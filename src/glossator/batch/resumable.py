@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 
 from glossator.batch.destinations import Folder
+from glossator.batch.locks import locked
 from glossator.batch.parts import Parts
-from glossator.batch.plan import Unit, plan_units
+from glossator.batch.plan import Unit, plan_units, refuse_other_content
 from glossator.batch.summary import Failure, Progress, Summary
 from glossator.batch.task import Outcome, Task, records_of
+from glossator.errors import GlossatorError
 from glossator.readers.io.records import batches, failed_record
 from glossator.readers.io.sources import Record, Source
 from glossator.readers.io.streams import AccessError
@@ -24,6 +27,20 @@ _MOST_FED = 8  # workers that one process can keep busy with batches
 
 
 def write_folder(
+    task: Task, sources: Sequence[Source], folder: Folder, workers: Workers, progress: Progress
+) -> None:
+    refuse_other_content(folder)
+    with locked(folder):
+        try:
+            with workers:
+                _write_units(task, sources, folder, workers, progress)
+        finally:
+            # Those of the workers that were just stopped, and of a run that was killed.
+            with suppress(GlossatorError):
+                folder.remove_drafts()
+
+
+def _write_units(
     task: Task, sources: Sequence[Source], folder: Folder, workers: Workers, progress: Progress
 ) -> None:
     """A worker reads, does and writes a whole unit, so that no data passes through this process.
@@ -66,7 +83,7 @@ def _finish_alone(task: Task, folder: Folder, unit: Unit) -> Summary:
 class _UnitRun:
     def __init__(self, task: Task, folder: Folder, unit: Unit) -> None:
         self._task = task
-        self._sources = unit.sources
+        self._sources, self._places = unit.sources, unit.places
         self._parts = Parts(task, folder, unit.key)
         self._finished = self._parts.finished()
         self._reading = 0  # the part that the reader has come to
@@ -115,6 +132,7 @@ class _UnitRun:
 
     def _write(self, number: int, part: Outcome, is_last: bool) -> None:
         names = {f.source for f in part.summary.failures if f.kind == "access"}
-        unreached = [source.address for source in self._sources if source.name in names]
+        pairs = zip(self._sources, self._places, strict=True)
+        unreached = [place for source, place in pairs if source.name in names]
         if len(unreached) < len(self._sources):
             self._parts.write(number, part, is_last, unreached)

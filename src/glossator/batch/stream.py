@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import IO
 
 from glossator.batch.summary import Progress
 from glossator.batch.task import Task, records_of
 from glossator.readers.io.records import batches
 from glossator.readers.io.sources import Record, Source
-from glossator.render.outputs import encoded
 from glossator.workers import Workers
 
 
@@ -35,11 +33,3 @@ def write_stream(
         write("".join(texts))
         progress.add(outcome.summary)
     write(output.closing())
-
-
-def writer(file: IO[bytes], encoding: str = "utf-8") -> Callable[[str], None]:
-    def write(text: str) -> None:
-        file.write(encoded(text, encoding))
-        file.flush()
-
-    return write

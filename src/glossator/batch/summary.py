@@ -35,19 +35,24 @@ class Summary:
     found: Counter[str] = field(default_factory=Counter)  # by kind: "table", "word"...
     failures: list[Failure] = field(default_factory=list)
     resumed: int = 0  # documents that an earlier run had done
+    passed_over: Counter[str] = field(default_factory=Counter)  # by what they are
 
     def add(self, other: Summary) -> None:
         self.documents += other.documents
         self.found.update(other.found)
         self.failures += other.failures
         self.resumed += other.resumed
+        self.passed_over.update(other.passed_over)
 
     def __str__(self) -> str:
         counts = {"document": self.documents, **self.found, "failure": len(self.failures)}
         line = ", ".join(counted(number, noun) for noun, number in counts.items())
-        return (
-            f"{line} ({counted(self.resumed, 'document')} done earlier)" if self.resumed else line
-        )
+        if self.resumed:
+            line += f" ({counted(self.resumed, 'document')} done earlier)"
+        if self.passed_over:
+            listed = (f"{what} ({number:,})" for what, number in sorted(self.passed_over.items()))
+            line += f"; passed over: {', '.join(listed)}"
+        return line
 
 
 @dataclass

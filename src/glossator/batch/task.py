@@ -78,7 +78,7 @@ class Task:
             kind, cause = "internal", _internal(error)
         if len(records) > 1:
             return _joined(self.process([record]) for record in records)
-        return _failed(records[0], cause, kind)
+        return failed(records[0], cause, kind)
 
     def _load(self) -> None:
         """Import outside the limits, since an interrupted import can't be trusted afterwards."""
@@ -92,11 +92,13 @@ class Task:
         documents: list[Document] = []
         locators = []
         for record in records:
+            if record.passed_over:
+                outcome.summary.passed_over[record.passed_over] += 1
             try:
                 document = record.parse()
             except InputError as error:
                 kind: Kind = "access" if isinstance(error, AccessError) else "input"
-                outcome.add(_failed(record, error.cause, kind))
+                outcome.add(failed(record, error.cause, kind))
                 continue
             if document is not None:
                 documents.append(document)
@@ -122,7 +124,7 @@ class Task:
             f"its worker crashed, or ran past the limit of {self.limits.seconds:g} s "
             f"or {self.limits.gigabytes:g} GB; raise --timeout or --memory"
         )
-        return _failed(records[0], cause, "resources")
+        return failed(records[0], cause, "resources")
 
 
 def records_of(source: Source, raising: type[InputError] | tuple[()] = ()) -> Iterator[Record]:
@@ -143,7 +145,7 @@ def _internal(error: Exception) -> str:
     return f"met a fault in glossator ({error!r:.200}); please report it"
 
 
-def _failed(record: Record, cause: str, kind: Kind) -> Outcome:
+def failed(record: Record, cause: str, kind: Kind) -> Outcome:
     failure = Failure(record.source, cause, kind, record.locator, record.url)
     return Outcome(summary=Summary(failures=[failure]))
 

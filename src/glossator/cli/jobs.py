@@ -12,6 +12,8 @@ from pathlib import PurePath
 from glossator import batch
 from glossator.cli.options import add_sources, add_workers, say
 from glossator.cli.progress import Meter
+from glossator.errors import UsageError
+from glossator.readers.io.streams import COMPRESSED_SUFFIXES
 from glossator.render.outputs import FORMATS
 from glossator.render.terminal.screen import Screen
 
@@ -21,8 +23,14 @@ _BY_SUFFIX = {
     ".jsonl": "jsonl",
     ".md": "markdown",
     ".ndjson": "jsonl",
+    ".markdown": "markdown",
     ".parquet": "parquet",
+    ".txt": "text",
 }
+_NOT_WRITTEN = """
+    .7z .arrow .br .csv .db .doc .docx .epub .feather .json .lz4 .ods .odt .pdf .pkl .pq .rtf
+    .sqlite .srt .tar .tex .tgz .toml .tsv .vtt .warc .xhtml .xls .xlsx .xml .yaml .yml .zip
+""".split()  # noqa: SIM905
 _WIDEST = 120
 
 
@@ -42,7 +50,11 @@ def add_job_arguments(parser: argparse.ArgumentParser, formats: Sequence[str]) -
         metavar="PATH",
         help="write to this file, or to this FOLDER/, in which a rerun resumes",
     )
-    group.add_argument("-q", "--quiet", action="store_true", help="show no progress or summary")
+    add_running_options(parser)
+
+
+def add_running_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress or summary")
     group = add_workers(parser)
     group.add_argument(
         "--timeout",
@@ -87,8 +99,17 @@ def run_job(
 
 
 def _format_for(target: str | None, formats: Sequence[str]) -> str:
-    name = _BY_SUFFIX.get(PurePath(target or "").suffix.lower())
-    return name if name and name in formats else "text"
+    """An ending that promises a format is honoured or refused. Any other gets the text view."""
+    path = PurePath((target or "").lower())
+    ending = PurePath(path.stem).suffix if path.suffix in COMPRESSED_SUFFIXES else path.suffix
+    name = _BY_SUFFIX.get(ending, "text")
+    if name not in formats or ending in _NOT_WRITTEN:
+        offered = ", ".join(end for end, name in _BY_SUFFIX.items() if name in formats)
+        raise UsageError(
+            f"-o {target}: this command doesn't write {ending} files; "
+            f"end the name in one of {offered}, or give --format"
+        )
+    return name
 
 
 def _screen(target: str | None) -> Screen:

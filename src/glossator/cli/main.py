@@ -9,10 +9,13 @@ from __future__ import annotations
 import argparse
 import os
 import re
+import signal
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
+from threading import current_thread, main_thread
 
 from glossator.cli.options import HelpFormatter, example, say
 from glossator.errors import GlossatorError, UsageError
@@ -49,7 +52,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115
     try:
         try:
-            return _run(arguments)
+            with _ending_tidily():
+                return _run(arguments)
         finally:
             sys.stdout.flush()
     except GlossatorError as error:
@@ -63,8 +67,27 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return _PIPE_CLOSED
-        say(f"glossator: {error.filename or 'the output'}: {error.strerror or error}")
+        say(
+            ": ".join(
+                map(str, filter(None, ("glossator", error.filename, error.strerror or error)))
+            )
+        )
         return 1
+
+
+@contextmanager
+def _ending_tidily() -> Iterator[None]:
+    """A request to end unwinds the run as Ctrl-C does, so that drafts and workers go too."""
+
+    def end(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_IGN)  # a second one must not stop the tidying
+        raise SystemExit(128 + number)
+
+    with ExitStack() as undo:
+        for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+            if current_thread() is main_thread() and signal.getsignal(number) == signal.SIG_DFL:
+                undo.callback(signal.signal, number, signal.signal(number, end))
+        yield
 
 
 def _run(arguments: Sequence[str]) -> int:

@@ -38,13 +38,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from glossator.batch.destinations import refuse_to_replace
     from glossator.explain.tables.units import paragraphs
     from glossator.rank.topics import TopicModel
     from glossator.readers.formats import read_all
+    from glossator.readers.io.sources import find_sources
 
     if options.output.is_dir() or not options.output.parent.is_dir():
         raise UsageError(f"{options.output}: -o must name a file in a folder that exists")
-    documents = read_all(*options.sources)
+    sources = list(find_sources(options.sources))
+    refuse_to_replace(str(options.output), sources)
+    documents = read_all(*sources)
     if options.paragraphs:
         documents = (replace(d, text=p.text) for d in documents for p in paragraphs(d).passages)
     model = TopicModel.train(

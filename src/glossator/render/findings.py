@@ -59,4 +59,6 @@ def _document_fields(document: Document) -> Row:
         name: getattr(document, name) for name in ("url", "language", "spans", "label", "redirect")
     }
     fields = {"title": document.title, "text": document.text, "links": list(document.links)}
+    optional["aliases"] = list(document.aliases) or None
+    optional["is_disambiguation"] = document.is_disambiguation or None
     return fields | {name: value for name, value in optional.items() if value is not None}

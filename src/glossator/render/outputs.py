@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -19,6 +20,9 @@ FORMATS = {
     "parquet": "Parquet files in the folder -o",
 }
 _SEPARATORS = {"text": "\n", "markdown": "\n---\n\n"}
+_ESCAPES = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
+# JSON allows these raw, but editors take some for line ends, and terminals others for commands.
+_UNSAFE_IN_JSON = [*map(chr, range(0x7F, 0xA0)), "\u2028", "\u2029"]
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
@@ -58,9 +62,9 @@ class Output:
 
                 return json_lines(wdc_rows(findings, self.everything))
             case "markdown":
-                return self._chunks(findings)
+                return _without_escapes(self._chunks(findings))
             case "html":
-                return _article(findings)
+                return _without_escapes(_article(findings))
             case "corrected":
                 from glossator.explain.repair.changes import correct
 
@@ -81,8 +85,7 @@ class Output:
 
 def json_lines(rows: Iterable[Row]) -> str:
     text = "".join([_encode(row) + "\n" for row in rows])
-    # JSON allows these raw, but `str.splitlines` and many editors take them for line ends.
-    for character in "\x85\u2028\u2029":
+    for character in _UNSAFE_IN_JSON:
         text = text.replace(character, f"\\u{ord(character):04x}")
     return text
 
@@ -90,6 +93,11 @@ def json_lines(rows: Iterable[Row]) -> str:
 def encoded(text: str, encoding: str = "utf-8") -> bytes:
     """What the encoding can't hold is escaped. For a lone surrogate, that is its JSON escape."""
     return text.encode(encoding, "backslashreplace")
+
+
+def _without_escapes(markup: str) -> str:
+    """Markup may reach a terminal by any pipe. One character for one keeps the report's offsets."""
+    return _ESCAPES.sub(lambda match: " " if match[0].isspace() else "\ufffd", markup)
 
 
 def _article(findings: Findings) -> str:

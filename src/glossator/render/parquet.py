@@ -29,6 +29,9 @@ _PASSAGE = pa.struct(
         "evidence": pa.map_(_TEXT, _REAL),
     }
 )
+_PLACES = pa.list_(pa.list_(_WHOLE))
+_NOTE = pa.struct({"text": _TEXT, "mark": _TEXT, "cells": _PLACES})
+_TERM = pa.struct({"term": _TEXT, "meaning": _TEXT, "found": _TEXT, "start": _WHOLE})
 _COLUMNS = {
     "tables": {
         "index": _WHOLE,
@@ -39,6 +42,16 @@ _COLUMNS = {
         "rows": pa.list_(_TEXTS),
         "footnotes": _TEXTS,
         "passages": pa.list_(_PASSAGE),
+        "header_columns": _WHOLE,
+        "spans": _PLACES,
+        "notes": pa.list_(_NOTE),
+        "units": _TEXT,
+        "scale": _WHOLE,
+        "glossary": pa.list_(_TERM),
+        "row_groups": pa.list_(pa.struct({"label": _TEXT} | _SPAN)),
+        "owner": _TEXT,
+        "page": _WHOLE,
+        "box": pa.list_(_REAL),
     },
     "words": {
         "text": _TEXT,
@@ -49,6 +62,8 @@ _COLUMNS = {
         "box": pa.list_(_REAL),
         "page": _WHOLE,
         "time": pa.list_(_REAL),
+        "reading_probability": _REAL,
+        "title_probability": _REAL,
     },
     "links": {
         "text": _TEXT,

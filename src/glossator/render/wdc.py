@@ -8,6 +8,12 @@ from glossator.render.findings import Findings, Row
 
 _CONTEXT_WORDS = 200
 _CONTEXT_CHARACTERS = 3000  # bounds the context in scripts written without spaces
+_POSITIONS = {  # by whether rows, and whether columns, are headers
+    (False, False): "NONE",
+    (True, False): "FIRST_ROW",
+    (False, True): "FIRST_COLUMN",
+    (True, True): "MIXED",
+}
 
 
 def wdc_rows(findings: Findings, everything: bool = False) -> Iterator[Row]:
@@ -21,8 +27,8 @@ def wdc_rows(findings: Findings, everything: bool = False) -> Iterator[Row]:
             "pageTitle": document.title or "",
             "title": table.caption or "",
             "url": document.url or document.source,
-            "hasHeader": table.header_rows > 0,
-            "headerPosition": "FIRST_ROW" if table.header_rows else "NONE",
+            "hasHeader": bool(table.header_rows or table.header_columns),
+            "headerPosition": _POSITIONS[table.header_rows > 0, table.header_columns > 0],
             "headerRowIndex": 0 if table.header_rows else -1,
             "tableNum": table.index,
             "textBeforeTable": " ".join(before.split()[-_CONTEXT_WORDS:]),

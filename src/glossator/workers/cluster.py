@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import multiprocessing
 from collections.abc import Callable
 from functools import partial
 from multiprocessing.util import Finalize
@@ -60,6 +59,4 @@ class Cluster:
 
 def _run_in_child(call: Callable[[], Result]) -> Result:
     """A bad input then can't take the Dask worker down, and its threads don't share a GIL."""
-    # Dask makes its workers daemons, which may have no children. Ours exit with their parent.
-    multiprocessing.current_process().daemon = False
     return _CHILDREN.run(call)

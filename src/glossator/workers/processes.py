@@ -12,9 +12,10 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from multiprocessing import resource_tracker
 from typing import TypeVar
 
@@ -48,7 +49,8 @@ class Children:
                 if thread not in self._executors:
                     self._executors[thread] = self._start()
                 _shield_from_interrupt()
-                future = self._executors[thread].submit(call)
+                with _as_parent():
+                    future = self._executors[thread].submit(call)
             result: Result = future.result()
         except BrokenProcessPool as error:
             with self._lock:
@@ -90,6 +92,18 @@ class Processes:
         self._threads.shutdown()
 
 
+@contextmanager
+def _as_parent() -> Iterator[None]:
+    """Workers of Dask and of a `Pool` are daemons, which may have no children lest those outlive
+    them. Ours exit with their parent."""
+    process = multiprocessing.current_process()
+    was_daemon, process.daemon = process.daemon, False
+    try:
+        yield
+    finally:
+        process.daemon = was_daemon
+
+
 def _shield_from_interrupt() -> None:
     """Ctrl-C is the parent's to handle. A child inherits this thread's mask from its first line."""
     if sys.platform != "win32":
@@ -106,6 +120,9 @@ def _prepare() -> None:
 def _exit_with_parent() -> None:
     """An orphan would go on writing beside the run that resumes its work."""
     parent = multiprocessing.parent_process()
-    while parent is None or os.getppid() == parent.pid:
-        time.sleep(0.2)
+    if sys.platform == "win32" and parent:  # where the parent's number stays after its death
+        parent.join()
+    else:
+        while parent is None or os.getppid() == parent.pid:
+            time.sleep(0.2)
     os._exit(1)

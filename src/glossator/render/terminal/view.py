@@ -46,17 +46,23 @@ def _name(findings: Findings) -> str:
 
 
 def _table(gloss: TableGloss, screen: Screen, everything: bool) -> Iterator[str]:
-    table = gloss.table.compact()
+    table = gloss.table.compact().marked()
     yield screen.bold(clip(one_line(table.caption or "Table without a caption"), screen.width))
     place = " > ".join(table.headings)
-    yield screen.faint(clip(one_line(f"#{table.index} {place and 'under'} {place}"), screen.width))
+    owner, page = table.owner and f"of {table.owner}", table.page and f"on page {table.page}"
+    whereabouts = filter(None, (f"#{table.index}", owner, page, place and f"under {place}"))
+    yield screen.faint(clip(one_line(" ".join(whereabouts)), screen.width))
+    if table.units:
+        yield from _indented(screen.wrap(f"Units: {table.units}", 2, 2))
     body = table.rows[table.header_rows :]
     shown = body if len(body) <= _ROWS_SHOWN + 1 else body[:_ROWS_SHOWN]
     yield from _indented(screen.grid(table.column_names, shown, 2))
     if hidden := len(body) - len(shown):
         yield screen.faint(f"  ... and {counted(hidden, 'more row')}")
-    for footnote in table.footnotes[:_ROWS_SHOWN]:
-        yield from _indented(map(screen.faint, screen.wrap(footnote, 2, 2)))
+    notes = [f"[{note.mark}] {note.text}" if note.mark else note.text for note in table.notes]
+    terms = [f"{term.term}: {term.meaning}" for term in table.glossary]
+    for line in (*notes[:_ROWS_SHOWN], *terms[:_ROWS_SHOWN]):
+        yield from _indented(map(screen.faint, screen.wrap(line, 2, 2)))
     yield ""
     if not gloss.selected:
         yield "  No passage explains this table."
@@ -85,6 +91,8 @@ def _word(gloss: WordGloss, text: str, screen: Screen) -> Iterator[str]:
     if gloss.time is not None:
         places.append(f"{gloss.time[0]:.1f} s")
     verdict = screen.bold(answer) or "unsure"
+    if gloss.reading and gloss.reading_probability is not None:
+        verdict += f"  {screen.accent(f'{gloss.reading_probability:.2f}')}"
     yield f"{one_line(gloss.text)} -> {verdict}  {screen.faint(', '.join(places))}"
     yield _in_context(text, gloss.start, gloss.end, screen)
     for candidate in gloss.candidates[:_CANDIDATES_SHOWN]:
