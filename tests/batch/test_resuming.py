@@ -104,7 +104,7 @@ def test_failures_are_listed_and_outlive_a_rerun():
 
 def test_a_page_out_of_reach_is_tried_again_alone(site):
     urls = [f"{site.url}/{name}.html" for name in "ABC"]
-    site.pages |= {f"/{name}.html": (page(name).encode(), {}) for name in "AC"}
+    site.pages |= {f"/{name}.html": (page(name).encode(), {"ETag": "1"}) for name in "AC"}
     for _ in range(2):
         assert [f.kind for f in run(Tables(), urls, OUT, "parquet").failures] == ["access"]
     site.pages["/B.html"] = page("B").encode(), {}

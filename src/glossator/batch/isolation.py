@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from glossator.batch.task import Limits
 from glossator.errors import InputError
+from glossator.readers.formats import needs_converter
 from glossator.readers.io.addresses import is_remote
 from glossator.readers.io.sources import Source
 from glossator.readers.io.streams import is_compressed
@@ -33,7 +34,7 @@ def workers_for(
 
 def _unpacked_size(source: Source) -> int:
     """Up to `_LARGE_INPUT`, which also stands for a size that can't be told cheaply."""
-    if is_remote(source.name) or source.suffix in _PACKED_INSIDE:
+    if is_remote(source.name) or source.suffix in _PACKED_INSIDE or needs_converter(source):
         return _LARGE_INPUT
     with suppress(InputError):  # the run itself reports it
         with source.open(unpack=False) as stored:

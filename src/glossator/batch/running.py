@@ -97,7 +97,8 @@ def _folder(task: Task, target: str | None) -> Folder | None:
         return None
     if name not in _FOLDER_FORMATS:
         raise UsageError(
-            f"-o {without_secrets(target)} is a folder, but the {name} format is one file; name a file"
+            f"-o {without_secrets(target)} is a folder, but the {name} format is one file; "
+            "name a file"
         )
     if not is_remote(target) and os.path.isfile(target):  # noqa: PTH113
         raise UsageError(f"-o {target} is a file, but these results go to a folder; name a folder")

@@ -49,7 +49,7 @@ def _table(gloss: TableGloss, screen: Screen, everything: bool) -> Iterator[str]
     table = gloss.table.compact().marked()
     yield screen.bold(clip(one_line(table.caption or "Table without a caption"), screen.width))
     place = " > ".join(table.headings)
-    owner, page = table.owner and f"of {table.owner}", table.page and f"on page {table.page}"
+    owner, page = table.owner and f"of {table.owner}", f"on page {table.page}" if table.page else ""
     whereabouts = filter(None, (f"#{table.index}", owner, page, place and f"under {place}"))
     yield screen.faint(clip(one_line(" ".join(whereabouts)), screen.width))
     if table.units:
