@@ -1,4 +1,4 @@
-"""Table chunks as LangChain documents. Needs the `langchain` extra."""
+"""Chunks as LangChain documents. Needs the `langchain` extra."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from glossator.errors import require
-from glossator.integrations.loading import Sources, load_chunks
+from glossator.integrations.loading import Sources, load_chunks, locations_of
 
 if TYPE_CHECKING:
     from langchain_core.document_loaders import BaseLoader
@@ -17,12 +17,15 @@ else:
 
 
 class TableLoader(BaseLoader):
-    """A document for each chunk of the sources' tables. `options` go to `table_chunks`."""
+    """A document for each chunk of the sources' tables, or with `whole=True` of their prose too.
+
+    `on_error` is called for what can't be read. The other options go to `glossator.chunks`.
+    """
 
     def __init__(self, *sources: Sources, **options: Any) -> None:
         self.sources = sources
         self.options = options
 
     def lazy_load(self) -> Iterator[Document]:
-        for chunk in load_chunks(self.sources, self.options):
+        for chunk in load_chunks(locations_of(self.sources), **self.options):
             yield Document(chunk.text, id=chunk.id, metadata=chunk.metadata)

@@ -43,7 +43,7 @@ def test_a_long_table_is_split_between_rows_and_repeats_its_frame():
     for chunk in chunks:
         assert chunk.tokens == count_words(chunk.text) <= 70
         assert chunk.text.startswith("Our boats\n\n| Boat | Seats |\n")
-        assert chunk.text.endswith("- On loan.\n\n> We row.")
+        assert chunk.text.endswith("- On loan.\n\n> We row." if chunk.part == 1 else "- On loan.")
     assert [row for c in chunks for row in re.findall(r"\| (Boat\d+) \| (\d+) \|", c.text)] == rows[
         1:
     ]

@@ -4,9 +4,16 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
+from dataclasses import dataclass
+
+from glossator.errors import UsageError
+from glossator.named import check_range
 
 TokenCounter = Callable[[str], int]
+
+DEFAULT_BUDGET = 512
+LEAST_BUDGET = 32
 
 # Vocabularies hold English words whole and break others up, so the letters that other languages
 # use more than English does begin a new token.
@@ -17,6 +24,26 @@ def estimate_tokens(text: str) -> int:
     """A count for byte-pair tokenisers that errs high, since a budget is a limit."""
     extra_bytes = len(text.encode(errors="replace")) - len(text)
     return len(_TOKEN.findall(text)) + (extra_bytes + 1) // 2
+
+
+@dataclass(frozen=True)
+class Budget:
+    """The most tokens that a chunk may have, and who counts them."""
+
+    tokens: int
+    count: TokenCounter
+
+    @classmethod
+    def checked(cls, tokens: int, count: TokenCounter | None = None) -> Budget:
+        check_range("budget", tokens, LEAST_BUDGET)
+        if count and isinstance(count("a"), Sized):
+            raise UsageError(
+                "count_tokens must give a number, as in lambda text: len(encode(text))"
+            )
+        return cls(tokens, count or estimate_tokens)
+
+    def fits(self, text: str, share: float = 1) -> bool:
+        return self.count(text) <= share * self.tokens
 
 
 def most_that_fit(limit: int, fits: Callable[[int], bool]) -> int:

@@ -6,8 +6,11 @@ import re
 from collections.abc import Iterable
 
 # Only what could start markup is escaped: "p < 0.05", "R&D" and "snake_case" stay as they are.
-_INLINE = re.compile(r"[\\`*\[|~]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?]|[^\s<>]*@)|&(?=#?\w+;)")
-_OPENS_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=:-]))")
+# So does "[1]": brackets make a link only with "(" after them, or ":" where one is defined.
+_INLINE = re.compile(
+    r"[\\`*|~]|(?<=\])[(:]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?]|[^\s<>]*@)|&(?=#?\w+;)"
+)
+_OPENS_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=:-]|\[[ xX]\]))")
 
 
 def inline(text: str) -> str:
@@ -30,3 +33,17 @@ def quote(text: str) -> str:
 
 def table_row(cells: Iterable[str]) -> str:
     return "|" + "".join(f" {text} |" if text else " |" for text in map(inline, cells))
+
+
+def bullets(items: Iterable[str]) -> str:
+    return "\n".join(f"- {line(item)}" for item in items)
+
+
+def code(text: str) -> str:
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}\n{text}\n{fence}"
+
+
+def blocks(*written: str) -> str:
+    """Blocks of Markdown, one after another. Empty ones are passed over."""
+    return "\n\n".join(filter(None, written))

@@ -1,0 +1,77 @@
+"""A chunk, and the label that tells where it comes from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from glossator.document import Table
+from glossator.render.chunks import markdown
+from glossator.render.chunks.budget import Budget, most_that_fit, shortened
+
+_PATH_MARK = " > "
+_LABEL_SHARE = 0.3  # the most of a chunk that its label may take
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    """Markdown that stands alone: a stretch of prose, a table, or a part of either."""
+
+    text: str
+    tokens: int
+    table: Table | None  # None for prose
+    part: int  # from 1
+    parts: int  # of the table, or of the prose between two headings or tables
+    headings: tuple[str, ...] = ()  # outermost first
+    start: int = 0  # in the document's text; a table's parts all have the table's offsets
+    end: int = 0
+    page: int | None = None  # on which it begins
+    time: tuple[float, float] | None = None  # start and end in seconds, in a transcript
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "tokens": self.tokens,
+            "headings": list(self.headings),
+            "start": self.start,
+            "end": self.end,
+            "table": self.table.index if self.table else None,
+            "part": self.part,
+            "parts": self.parts,
+            "page": self.page,
+            "time": list(self.time) if self.time else None,
+        }
+
+
+def heading_path(headings: Sequence[str]) -> str:
+    return _PATH_MARK.join(headings)
+
+
+def label(
+    title: str | None,
+    owner: str | None,
+    headings: Sequence[str],
+    lines: Sequence[str],
+    budget: Budget,
+) -> str:
+    """The owner and title, the heading path and further lines. The longest give way first."""
+    path = heading_path([heading for heading in headings if heading != title])
+    is_named = not owner or owner.casefold() in (title or "").casefold()
+    texts = [(title or "") if is_named else ": ".join(filter(None, [owner, title])), path, *lines]
+
+    def written(most: int) -> str:
+        top, path, *rest = (shortened(text, lambda cut: len(cut) <= most) for text in texts)
+        return markdown.blocks(
+            top and markdown.heading(1, top),
+            path and markdown.heading(2, path),
+            *map(markdown.line, rest),
+        )
+
+    def fits(text: str) -> bool:
+        return budget.fits(text, _LABEL_SHARE)
+
+    longest = max(map(len, texts))
+    if fits(whole := written(longest)):
+        return whole
+    return written(most_that_fit(longest, lambda most: fits(written(most))))
