@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from glossator.readers.wiki.download import download_dump
     from glossator.readers.wiki.live import fetch_candidates
     from glossator.render.chunks.tables import table_chunks
+    from glossator.render.chunks.whole import chunks
     from glossator.render.report.page import html_report
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "Table",
     "UsageError",
     "check_links",
+    "chunks",
     "correct",
     "download_dump",
     "explain_tables",
@@ -46,6 +48,7 @@ __all__ = [
 _MODULES = {
     "Index": "index.store",
     "check_links": "explain.links",
+    "chunks": "render.chunks.whole",
     "correct": "explain.repair.changes",
     "download_dump": "readers.wiki.download",
     "explain_tables": "explain.tables.explainer",

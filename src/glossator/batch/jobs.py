@@ -60,6 +60,24 @@ class Tables(Job):
 
 
 @dataclass(frozen=True)
+class Chunks(Job):
+    """Whole documents, prose and tables, in chunks of at most `budget` tokens."""
+
+    name = "chunks"
+    formats = ("text", "jsonl", "markdown", "parquet")
+    kinds = ("chunk",)
+
+    budget: int = 512
+    tables: Tables = field(default_factory=Tables)
+
+    def explain(self, documents: Sequence[Document]) -> list[Findings]:
+        from glossator.render.chunks.whole import chunks
+
+        options = vars(self.tables)
+        return [Findings(d, chunks=chunks(d, budget=self.budget, **options)) for d in documents]
+
+
+@dataclass(frozen=True)
 class Words(Job):
     """With no index, the documents of a batch explain each other."""
 

@@ -25,6 +25,7 @@ from glossator.workers.limits import collect_garbage_seldom, thread_settings
 _VERBS = {
     "tables": "find each table's explaining passages",
     "words": "explain garbled words",
+    "chunks": "cut whole documents into chunks that stand alone",
     "links": "check how well each link's context supports its target",
     "explain": "do tables and words in one pass",
     "index": "build or describe an index of link contexts",

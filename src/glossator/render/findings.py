@@ -11,6 +11,7 @@ from glossator.document import Document
 if TYPE_CHECKING:
     from glossator.explain.tables.gloss import TableGloss
     from glossator.explain.word_gloss import LinkGloss, WordGloss
+    from glossator.render.chunks.chunk import Chunk
     from glossator.text.segment.segmentation import Segmentation
 
 Row = dict[str, Any]
@@ -26,10 +27,17 @@ class Findings:
     links: Sequence[LinkGloss] | None = None
     segmentation: Segmentation | None = None
     record: str | None = None  # where the document is in its source
+    chunks: Sequence[Chunk] | None = None
 
     def counts(self) -> dict[str, int]:
         segments = None if self.segmentation is None else self.segmentation.spans
-        found = {"table": self.tables, "word": self.words, "link": self.links, "segment": segments}
+        found = {
+            "table": self.tables,
+            "word": self.words,
+            "link": self.links,
+            "segment": segments,
+            "chunk": self.chunks,
+        }
         return {kind: len(items) for kind, items in found.items() if items is not None}
 
     def origin(self) -> Row:
@@ -49,6 +57,8 @@ class Findings:
             yield origin | {"kind": "link"} | link.to_dict()
         for start, end in self.segmentation.spans if self.segmentation else ():
             yield origin | {"kind": "segment", "start": start, "end": end, "text": text[start:end]}
+        for chunk in self.chunks or ():
+            yield origin | {"kind": "chunk", "title": self.document.title} | chunk.to_dict()
         if not self.counts():
             yield origin | _document_fields(self.document)
 

@@ -13,7 +13,7 @@ from glossator.render.terminal.screen import Screen
 FORMATS = {
     "text": "a view for the terminal",
     "jsonl": "JSON Lines",
-    "markdown": "a self-contained chunk for each table",
+    "markdown": "chunks that stand alone, with a rule between them",
     "html": "a report in one page",
     "wdc": "Web Data Commons table JSON, a table a line",
     "corrected": "the text with the sure readings put in",
@@ -76,11 +76,12 @@ class Output:
     def _chunks(self, findings: Findings) -> str:
         from glossator.render.chunks.tables import gloss_chunks
 
-        return self.separator("").join(
-            chunk.text + "\n"
+        chunks = findings.chunks or [
+            chunk
             for gloss in findings.tables or ()
             for chunk in gloss_chunks(gloss, budget=self.budget)
-        )
+        ]
+        return self.separator("").join(chunk.text + "\n" for chunk in chunks)
 
 
 def json_lines(rows: Iterable[Row]) -> str:

@@ -73,6 +73,17 @@ _COLUMNS = {
         "better": _CANDIDATE,
         "evidence": _TEXTS,
     },
+    "chunks": {
+        "title": _TEXT,
+        "text": _TEXT,
+        "tokens": _WHOLE,
+        "headings": _TEXTS,
+        "table": _WHOLE,
+        "part": _WHOLE,
+        "parts": _WHOLE,
+        "page": _WHOLE,
+        "time": pa.list_(_REAL),
+    },
     "segment": {"text": _TEXT},
 }
 

@@ -12,6 +12,7 @@ from glossator.render.terminal.screen import Screen, clip, counted, harmless, on
 if TYPE_CHECKING:
     from glossator.explain.tables.gloss import RankedPassage, TableGloss
     from glossator.explain.word_gloss import Candidate, LinkGloss, WordGloss
+    from glossator.render.chunks.chunk import Chunk
 
 _ROWS_SHOWN = 10
 _LINES_SHOWN = 4  # of a passage
@@ -29,6 +30,7 @@ def terminal_view(findings: Findings, screen: Screen, everything: bool = False) 
     for number, (start, end) in enumerate(getattr(findings.segmentation, "spans", ()), 1):
         title = f"{screen.bold(f'Segment {number}')}  {screen.faint(f'{start}-{end}')}"
         blocks.append([title, *_indented(screen.wrap(text[start:end], 2))])
+    blocks += [_chunk(chunk, n, screen) for n, chunk in enumerate(findings.chunks or (), 1)]
     if not findings.counts():
         blocks += _document(findings.document, screen)
     if not blocks:
@@ -79,6 +81,21 @@ def _passage(passage: RankedPassage, screen: Screen) -> Iterator[str]:
         rest.append(screen.faint(clip(shared, screen.width - margin)))
     yield f"  {screen.accent(score)}  {first}"
     yield from _indented(rest, margin)
+
+
+def _chunk(chunk: Chunk, number: int, screen: Screen) -> Iterator[str]:
+    about = [f"table #{chunk.table.index}" if chunk.table else "prose"]
+    if chunk.parts > 1:
+        about.append(f"part {chunk.part} of {chunk.parts}")
+    about += [counted(chunk.tokens, "token"), f"{chunk.start}-{chunk.end}"]
+    if chunk.page is not None:
+        about.append(f"page {chunk.page}")
+    if chunk.time is not None:
+        about.append(f"{chunk.time[0]:.1f} s")
+    yield f"{screen.bold(f'Chunk {number}')}  {screen.faint(', '.join(about))}"
+    for line in harmless(chunk.text).split("\n"):
+        is_kept = line.startswith(("|", " ", "\t")) or len(line) < screen.width - 2
+        yield from _indented([line] if is_kept else screen.wrap(line, 2)) if line else [""]
 
 
 def _word(gloss: WordGloss, text: str, screen: Screen) -> Iterator[str]:
