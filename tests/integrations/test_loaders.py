@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import fsspec
+import pytest
 from llama_index.core import SimpleDirectoryReader
 from llama_index.core.schema import MetadataMode
 
@@ -38,3 +40,36 @@ def test_the_reader_serves_a_directory_reader():
 def test_sources_may_come_in_a_list():
     assert len(TableLoader([EXAMPLE], **OPTIONS).load()) == len(expected())
     assert len(TableReader(**OPTIONS).load_data([EXAMPLE, str(EXAMPLE)])) >= len(expected())
+
+
+def test_on_request_the_loaders_give_the_whole_document():
+    chunks = glossator.chunks(glossator.read(EXAMPLE), **OPTIONS)
+    documents = TableLoader(EXAMPLE, whole=True, **OPTIONS).load()
+    assert [document.page_content for document in documents] == [chunk.text for chunk in chunks]
+    assert len(TableReader(whole=True, **OPTIONS).load_data(file=EXAMPLE)) == len(chunks)
+    thanks = next(d.metadata for d in documents if "driftwood" in d.page_content)
+    assert thanks["headings"].endswith(" > Thanks")
+    assert "table" not in thanks
+    assert glossator.read(EXAMPLE).text[thanks["start"] : thanks["end"]].startswith("We thank")
+
+
+def test_an_unreadable_file_costs_a_folder_only_itself(tmp_path, caplog):
+    (tmp_path / "a.html").write_text("")
+    (tmp_path / "b.jsonl").write_text('{"text": "One."}\n{"text": \n{"text": "Two."}\n')
+    documents = TableLoader(tmp_path, whole=True).load()
+    assert [document.page_content for document in documents] == ["One.", "Two."]
+    assert "a.html: is empty" in caplog.text
+    assert "line 2" in caplog.text
+    with pytest.raises(glossator.InputError, match="is empty"):
+        TableLoader(tmp_path / "a.html").load()
+    errors = []
+    assert TableLoader(tmp_path / "a.html", on_error=errors.append).load() == []
+    assert [error.source for error in errors] == [str(tmp_path / "a.html")]
+
+
+def test_a_directory_reader_on_another_file_system_keeps_to_the_budget():
+    system = fsspec.filesystem("memory")
+    system.pipe("/loaders/report.html", EXAMPLE.read_bytes())
+    extractors = {".html": TableReader(**OPTIONS)}
+    documents = SimpleDirectoryReader("/loaders", fs=system, file_extractor=extractors).load_data()
+    assert [document.get_content(MetadataMode.EMBED) for document in documents] == expected()
