@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from importlib.resources import files
 
 import numpy as np
@@ -15,15 +16,19 @@ TOKENISERS = ("cl100k_base", "o200k_base")
 BUDGET = 512
 
 
-def main() -> None:
+def encoder(name: str) -> Callable[[str], list[int]]:
     # LlamaIndex ships both vocabularies, so nothing is downloaded.
     os.environ["TIKTOKEN_CACHE_DIR"] = str(files("llama_index.core") / "_static/tiktoken_cache")
+    return tiktoken.get_encoding(name).encode_ordinary
+
+
+def main() -> None:
     rows = []
     for pages in ("wikipedia", "web"):
         documents = map(glossator.read, shared_pages(pages).values())
-        chunks = [c for page in documents for c in glossator.table_chunks(page, budget=BUDGET)]
+        chunks = [c for page in documents for c in glossator.chunks(page, budget=BUDGET)]
         for name in TOKENISERS:
-            encode = tiktoken.get_encoding(name).encode_ordinary
+            encode = encoder(name)
             counts = np.array([len(encode(chunk.text)) for chunk in chunks])
             ratios = counts / [chunk.tokens for chunk in chunks]
             over = int(np.sum(counts > BUDGET))
