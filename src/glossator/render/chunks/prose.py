@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -22,6 +23,7 @@ _AFTER_LEAD_IN = 3
 _LEAST_FILL = 1 / 3  # of what would fit, on each side of a cut
 _UNDERFILLED = 5
 _LONGEST_TITLE = 60  # characters in a line without a full stop, which heads what follows
+_BLOCKS_KEPT = 1024
 _LINE_START = re.compile(r"(?<=[\n\r])[^\S\n\r]*\S")
 _SENTENCE_END = re.compile(r"[.!?。！？।؟…][\"'”’)»」\]]*\Z")
 
@@ -49,6 +51,10 @@ class _Cutter:
     ) -> None:
         self._text, self._language = document.text, document.language
         self._blocks, self._label, self._budget = blocks, label, budget
+        # The search for a cut writes each block many times.
+        self._markdown = lru_cache(_BLOCKS_KEPT)(
+            lambda block: _markdown(document.text[block.start : block.end], block.kind)
+        )
 
     def parts(self) -> Iterator[tuple[Span, str]]:
         start, end = self._blocks[0].start, self._blocks[-1].end
@@ -116,8 +122,7 @@ class _Cutter:
         return self._written([Block(run[0].start, run[-1].end, run[0].block.kind) for run in runs])
 
     def _written(self, blocks: Sequence[Block]) -> str:
-        texts = (_markdown(self._text[block.start : block.end], block.kind) for block in blocks)
-        return markdown.blocks(self._label, *texts)
+        return markdown.blocks(self._label, *map(self._markdown, blocks))
 
 
 def _markdown(text: str, kind: BlockKind) -> str:
