@@ -2,23 +2,25 @@
 
 import json
 import tempfile
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 from scipy import sparse
 
 from benchmarks import solver_peers
 from benchmarks.measure import cpu_seconds, print_table, run_command, shared_data
-from benchmarks.solver_peers import GAP, RATIO, duality_gap
+from benchmarks.solver_peers import GAP, PEERS, RATIO, duality_gap
 from glossator import read_all
 from glossator.evaluate.paper.data import collect_contexts, term_counts
 from glossator.evaluate.paper.recipe import FILTERS
 from glossator.solvers import GroupLasso
 from glossator.text.matrices import unit_rows
 
-SIZES = [(100, 10), (100, 50), (500, 20), (1000, 10), (1000, 50)]  # groups, and contexts in each
-PEER_QUERIES = {"adelie": 4, "skglm": 2, "celer": 2}
-MANY, DEPTH, WIDTH = 256, 51, 20
+SIZES = [(100, 10), (100, 50), (500, 20), (1000, 10)]  # groups, and contexts in each
+QUERIES, BATCH, BATCHES = 20, 100, 5
+DEPTH, WIDTH = 51, 20
 
 
 def main() -> None:
@@ -26,19 +28,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folders = [Path(scratch, f"{count}x{size}") for count, size in SIZES]
         ours = [time_ours(groups[:n, : d + 1], f) for (n, d), f in zip(SIZES, folders, strict=True)]
-        peers = [time_peer(peer, folders) for peer in PEER_QUERIES]
-    print("Milliseconds of processor time a query; glossator's include its set-up.\n")
+        peers = [time_peer(peer, folders) for peer in PEERS]
+    print(f"Milliseconds of processor time a query, with set-up: medians of {QUERIES} queries.
+")
     print_table(
-        [
-            "Groups × contexts",
-            "glossator, one",
-            "glossator, many",
-            *PEER_QUERIES,
-            "Best peer / many",
-        ],
+        ["Groups × contexts", "glossator", *PEERS, "Best peer / glossator", "glossator, batched"],
         (
-            [f"{count:,} × {size}", one, many, *theirs, min(theirs) / many]
-            for (count, size), (one, many), *theirs in zip(SIZES, ours, *peers, strict=True)
+            [f"{count:,} × {size}", one, *theirs, min(theirs) / one, batched]
+            for (count, size), (one, batched), *theirs in zip(SIZES, ours, *peers, strict=True)
         ),
     )
 
@@ -71,14 +68,16 @@ def time_ours(dataset: np.ndarray, folder: Path) -> tuple[float, float]:
         solver = GroupLasso(dictionary, np.arange(dictionary.shape[0]) // size)
         return solver.solve(batch, ratio=RATIO, tol=GAP, jobs=1).weights
 
-    few, many = queries[: max(PEER_QUERIES.values())], queries[:MANY]
-    for query, weights in zip(few.toarray(), solve(few), strict=True):
-        assert duality_gap(dictionary, size, query, weights) <= 1.05 * GAP
-    alone = cpu_seconds(lambda: [solve(few[[row]]) for row in range(few.shape[0])], 2)
-    return 1000 * alone / few.shape[0], 1000 * cpu_seconds(lambda: solve(many), 2) / many.shape[0]
+    singles, batch = [queries[[row]] for row in range(QUERIES)], queries[:BATCH]
+    for query in singles:
+        assert duality_gap(dictionary, size, query.toarray()[0], solve(query)[0]) <= 1.05 * GAP
+    solve(batch)  # compiles
+    alone = median(cpu_seconds(partial(solve, query), 1) for query in singles)
+    together = median(cpu_seconds(partial(solve, batch), 1) for _ in range(BATCHES))
+    return 1000 * alone, 1000 * together / batch.shape[0]
 
 
 def time_peer(peer: str, folders: list[Path]) -> list[float]:
     isolated = ["uv", "run", "-q", "--isolated", "--no-project", "--with", peer, "python"]
-    usage = run_command(*isolated, solver_peers.__file__, peer, PEER_QUERIES[peer], *folders)
+    usage = run_command(*isolated, solver_peers.__file__, peer, QUERIES, *folders)
     return [1000 * seconds for seconds in json.loads(usage.stdout)]

@@ -1,6 +1,6 @@
 """Times one of the group lasso's peers. Runs in the peer's own environment, without glossator.
 
-python solver_peers.py PEER QUERIES FOLDER... prints the seconds a query on each folder's problem.
+python solver_peers.py PEER QUERIES FOLDER... prints the median seconds a query for each folder.
 """
 
 import json
@@ -93,7 +93,7 @@ def measure(peer, folder, count):
         else:
             sys.exit(f"{peer} did not reach a gap of {GAP} on {folder.name}")
         seconds.append(spent)
-    return sum(seconds) / len(seconds)
+    return float(np.median(seconds))
 
 
 if __name__ == "__main__":

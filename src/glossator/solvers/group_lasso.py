@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise, repeat
+from itertools import repeat
 from threading import Event
 
 import numba
@@ -26,7 +26,6 @@ from glossator.solvers.descent import Blocks, Descent, Query
 _DEFAULT_RATIO = 0.05
 _FINEST_SINGLE_TOL = 5e-5  # below this, float32's rounding would show in the gap
 _QUERIES_PER_THREAD = 16  # fewer would leave lanes empty
-_QUERIES_AT_ONCE = 32  # when finding λ_max
 
 
 class GroupLasso:
@@ -46,15 +45,17 @@ class GroupLasso:
         self._group_weights = _checked_group_weights(group_weights, used)
         self._order = numbers.argsort(kind="stable")
         self._places = self._order.argsort()
-        self._group_of_place = np.arange(len(used)).repeat(sizes)
-
+        if (np.diff(numbers) < 0).any():
+            rows = rows[self._order]
         # Terms that no row has are merged into one last column, and the largest entry becomes 1.
-        self._known = np.bincount(rows.indices, minlength=self._width) > 0
-        self._scale = abs(rows.data).max() if rows.nnz else 1.0
-        rows = rows[self._order][:, self._known] / self._scale
-        rows.resize(self._height, rows.shape[1] + 1)
-        self._postings = sparse.csr_array(rows.T)
-        self._blocks = Blocks.of(rows, sizes, self._group_weights)
+        is_known = np.zeros(self._width, bool)
+        is_known[rows.indices] = True
+        self._unknown = int(is_known.sum())
+        self._columns = np.where(is_known, is_known.cumsum() - 1, self._unknown).astype(np.int32)
+        self._scale = max(rows.data.max(), -rows.data.min()) if rows.nnz else 1.0
+        rows.data /= self._scale
+        self._blocks = Blocks.of(self._renumbered(rows), sizes, self._group_weights)
+        self._coarse_blocks = self._blocks.astype(np.float32)
 
     def solve(
         self,
@@ -79,9 +80,9 @@ class GroupLasso:
             checked_positive(name, 1 if value is None else value)
         checked_positive("max_sweeps", max_sweeps)
         is_coarse = checked_positive("tol", tol) >= _FINEST_SINGLE_TOL
-        blocks = self._blocks.astype(np.float32 if is_coarse else np.float64)
+        blocks = self._coarse_blocks if is_coarse else self._blocks
         units, lengths = self._unit_queries(queries)
-        most = self._largest_penalties(units)
+        most = self._blocks.largest_penalties(units)
         if penalty is None:
             penalties = most * (ratio or _DEFAULT_RATIO)
         else:
@@ -89,7 +90,9 @@ class GroupLasso:
         weights, gaps = np.zeros((len(lengths), self._height)), np.zeros(len(lengths))
 
         def work(share: Iterator[Query], stop: Event) -> None:
-            for number, found, gap in Descent(blocks).solve(share, tol, max_sweeps, stop):
+            for number, found, gap in Descent(blocks, len(pending)).solve(
+                share, tol, max_sweeps, stop
+            ):
                 weights[number], gaps[number] = found[self._places], gap
                 weights[number] *= lengths[number] / self._scale
 
@@ -101,21 +104,16 @@ class GroupLasso:
 
     def _unit_queries(self, queries: Matrix) -> tuple[sparse.csr_array, Floats]:
         units, lengths = split_lengths(checked_matrix("queries", queries, self._width))
-        unknown = np.sqrt(units.power(2) @ ~self._known)
-        return sparse.hstack([units[:, self._known], unknown[:, None]], "csr"), lengths
+        units = self._renumbered(units)
+        if (is_unknown := units.indices == self._unknown).any():
+            units.data[is_unknown] **= 2
+            units.sum_duplicates()
+            units.data[units.indices == self._unknown] **= 0.5
+        return units, lengths
 
-    def _largest_penalties(self, queries: sparse.csr_array) -> Floats:
-        """λ_max = max_g ‖D_g x‖ / w_g for each query."""
-        most = np.zeros(queries.shape[0])
-        for first in range(0, len(most), _QUERIES_AT_ONCE):
-            products = queries[first : first + _QUERIES_AT_ONCE] @ self._postings
-            for number, (start, end) in enumerate(pairwise(products.indptr), first):
-                groups = self._group_of_place[products.indices[start:end]]
-                squares = np.bincount(
-                    groups, products.data[start:end] ** 2, len(self._group_weights)
-                )
-                most[number] = (np.sqrt(squares) / self._group_weights).max(initial=0)
-        return most
+    def _renumbered(self, rows: sparse.csr_array) -> sparse.csr_array:
+        shape = (rows.shape[0], self._unknown + 1)
+        return sparse.csr_array((rows.data, self._columns.take(rows.indices), rows.indptr), shape)
 
 
 class Lasso(GroupLasso):
@@ -162,6 +160,9 @@ def _in_threads(
 ) -> None:
     """Threads that end with the call, unlike numba's, leave the process safe to fork."""
     stop = Event()
+    if len(shares) == 1:
+        work(shares[0], stop)
+        return
     with ThreadPoolExecutor(max(len(shares), 1)) as pool:
         try:
             list(pool.map(work, shares, repeat(stop)))

@@ -19,6 +19,9 @@ Lines = NDArray[Any]
 # The rows of `state`, which holds one number of each kind for each lane.
 PENALTY, MOMENTUM, RISE, DUAL_NORM, NORM, ALIGNMENT, SQUARES = STATE_ROWS = range(7)
 
+_MOST_POWER_STEPS = 12
+_SETTLED = 1.02  # an eigenvalue's estimate that grows by less than this is final
+
 
 @kernel(inline="always")
 def _larger(first: Any, second: Any) -> Any:
@@ -41,28 +44,61 @@ def _add(bounds: Array, terms: Array, values: Array, row: int, times: Any, vecto
         store(vector, term, load(vector, term) + spread(values[entry], vector) * times)
 
 
+@kernel(inline="always")
+def _power_step(
+    bounds: Array, terms: Array, values: Array, first: int, end: int, vectors: Lines, blank: Lines
+) -> Any:
+    """Replace v by Gv/‖Gv‖, for the Gram matrix G of the rows `first:end`, and give ‖Gv‖."""
+    for row in range(first, end):
+        _add(bounds, terms, values, row, load(vectors, row - first), blank)
+    squares = spread(1e-36, blank)
+    for row in range(first, end):
+        product = _dot(bounds, terms, values, row, blank)
+        store(vectors, row - first, product)
+        squares += product * product
+    length = sqrt(squares)
+    for row in range(end - first):
+        store(vectors, row, load(vectors, row) / length)
+    for entry in range(bounds[first], bounds[end]):
+        store(blank, terms[entry], spread(0, blank))
+    return length
+
+
 @kernel()
-def power_step(
-    starts: Array, bounds: Array, terms: Array, values: Array, vectors: Lines, blank: Lines,
-    growth: Lines,
+def curvatures(
+    starts: Array, bounds: Array, terms: Array, values: Array, guesses: Lines, vectors: Lines,
+    blank: Lines, growth: Lines,
 ) -> None:  # fmt: skip
-    """Replace each group's part v of `vectors` by Gv/‖Gv‖, for its Gram matrix G; note ‖Gv‖."""
-    zero = spread(0, blank)
+    """Estimate each group's largest eigenvalue in `growth`, from another guess in each lane."""
     for group in range(len(starts) - 1):
         first, end = starts[group], starts[group + 1]
-        for row in range(first, end):
-            _add(bounds, terms, values, row, load(vectors, row), blank)
         squares = spread(1e-36, blank)
-        for row in range(first, end):
-            product = _dot(bounds, terms, values, row, blank)
-            store(vectors, row, product)
-            squares += product * product
-        length = sqrt(squares)
-        store(growth, group, length)
-        for row in range(first, end):
-            store(vectors, row, load(vectors, row) / length)
-        for entry in range(bounds[first], bounds[end]):
-            store(blank, terms[entry], zero)
+        for row in range(end - first):
+            squares += load(guesses, row) * load(guesses, row)
+        for row in range(end - first):
+            store(vectors, row, load(guesses, row) / sqrt(squares))
+        last = 0.0
+        for _ in range(_MOST_POWER_STEPS):
+            store(growth, group, _power_step(bounds, terms, values, first, end, vectors, blank))
+            if growth[group].max() < _SETTLED * last:
+                break
+            last = growth[group].max()
+
+
+@kernel()
+def largest_pulls(
+    starts: Array, bounds: Array, terms: Array, values: Array, group_weights: Array,
+    queries: Lines, most: Lines,
+) -> None:  # fmt: skip
+    """Put λ_max = max_g ‖D_g x‖ / w_g in the first row of `most`."""
+    largest = spread(0, queries)
+    for group in range(len(starts) - 1):
+        squares = spread(0, queries)
+        for row in range(starts[group], starts[group + 1]):
+            pull = _dot(bounds, terms, values, row, queries)
+            squares += pull * pull
+        largest = _larger(sqrt(squares) / spread(group_weights[group], queries), largest)
+    store(most, 0, largest)
 
 
 @kernel(inline="always")

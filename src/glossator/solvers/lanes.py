@@ -1,7 +1,8 @@
 """A numba type for one cache line of floats, so that kernels use vector instructions for certain.
 
 numba leaves loops this short scalar. LLVM maps `Lanes` to whatever the processor has: one AVX-512
-register, two of AVX2 or four of NEON. The functions here can be called only from kernels.
+register, two of AVX2 or four of NEON. A flat array has a single lane, so the same kernels
+also serve a lone query from far less memory. The functions here can be called only from kernels.
 """
 
 from __future__ import annotations
@@ -29,10 +30,10 @@ def zero_lanes(rows: int, dtype: DTypeLike) -> NDArray[Any]:
 
 
 class Lanes(types.Type):  # type: ignore[misc]
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        self.width = LINE_BYTES * 8 // dtype.bitwidth
-        super().__init__(f"Lanes({dtype})")
+    def __init__(self, array: Any) -> None:
+        self.dtype = array.dtype
+        self.width = 1 if array.ndim == 1 else LINE_BYTES * 8 // array.dtype.bitwidth
+        super().__init__(f"Lanes({self.dtype}, {self.width})")
 
 
 @register_model(Lanes)
@@ -51,7 +52,7 @@ def _instruction(define: Callable[..., Any]) -> Callable[..., Any]:
 def _row_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     array_type, row_type = signature.args[:2]
     data = context.make_array(array_type)(context, builder, arguments[0]).data
-    vector = context.get_value_type(Lanes(array_type.dtype))
+    vector = context.get_value_type(Lanes(array_type))
     row = context.cast(builder, arguments[1], row_type, types.intp)
     return builder.gep(builder.bitcast(data, vector.as_pointer()), [row])
 
@@ -63,7 +64,7 @@ def load(_: Any, array: Any, row: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_row_pointer(context, builder, signature, arguments), align=4)
 
-    return Lanes(array.dtype)(array, row), emit
+    return Lanes(array)(array, row), emit
 
 
 @_instruction
@@ -73,13 +74,13 @@ def store(_: Any, array: Any, row: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _row_pointer(context, builder, signature, arguments), align=4)
 
-    return types.void(array, row, Lanes(array.dtype)), emit
+    return types.void(array, row, Lanes(array)), emit
 
 
 @_instruction
 def spread(_: Any, number: Any, like: Any) -> Any:
-    """The number in every lane, at the precision of the array `like`."""
-    lanes = Lanes(like.dtype)
+    """The number in every lane, at the precision and width of the array `like`."""
+    lanes = Lanes(like)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         empty = context.get_value_type(lanes)(ir.Undefined)
