@@ -3,7 +3,7 @@ BIN = .venv/bin
 DEMO = .venv-demo/bin
 CHECKS = pages grids relevance segments paper blank garbled detect links wikitext limits markup resume
 
-.PHONY: demo test lint check lock
+.PHONY: demo test test-lowest lint check lock
 
 demo: .venv-demo/ready
 	$(DEMO)/glossator tables examples/report.html
@@ -13,6 +13,15 @@ demo: .venv-demo/ready
 
 test: .venv/ready
 	$(BIN)/pytest
+
+# The same tests, with the lowest version of each dependency that pyproject.toml allows.
+test-lowest: .venv/ready
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
+	$(BIN)/uv pip compile pyproject.toml --all-extras --no-deps --resolution lowest-direct \
+		--quiet -o .venv-lowest/bounds.txt
+	$(BIN)/uv pip install --quiet --python .venv-lowest -c .venv-lowest/bounds.txt --group dev \
+		-e ".[all,pdf]"
+	.venv-lowest/bin/pytest
 
 lint: .venv/ready
 	$(BIN)/ruff check
@@ -27,7 +36,7 @@ check: .venv/ready
 	PATH="$(CURDIR)/$(BIN):$$PATH" python ../shared/acceptance/check.py --index .cache/train.index $(CHECKS)
 
 lock: .venv/ready
-	$(BIN)/uv pip compile pyproject.toml --extra all --group dev --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet -o requirements.lock
 
 .venv/ready: pyproject.toml requirements.lock

@@ -29,8 +29,7 @@ def main() -> None:
         folders = [Path(scratch, f"{count}x{size}") for count, size in SIZES]
         ours = [time_ours(groups[:n, : d + 1], f) for (n, d), f in zip(SIZES, folders, strict=True)]
         peers = [time_peer(peer, folders) for peer in PEERS]
-    print(f"Milliseconds of processor time a query, with set-up: medians of {QUERIES} queries.
-")
+    print(f"Milliseconds of processor time a query, with set-up: medians of {QUERIES} queries.\n")
     print_table(
         ["Groups × contexts", "glossator", *PEERS, "Best peer / glossator", "glossator, batched"],
         (
