@@ -93,6 +93,12 @@ def test_a_part_opens_with_its_row_groups_and_never_ends_with_one():
             assert labels[-1] in BIRDS
 
 
+def test_a_part_ends_a_little_early_to_keep_a_row_group_together():
+    rows = (ROWS[0], ("Cliff", ""), *ROWS[1:7], ("Dune", ""), *ROWS[7:])
+    parts = texts(rows, row_groups=(RowGroup("Cliff", 1, 8), RowGroup("Dune", 8, 15)))
+    assert (holding(parts, "Cliff"), holding(parts, "Dune")) == ([0], [1])
+
+
 def test_passages_go_once_to_the_rows_that_they_discuss():
     passages = ["The knots came late.", "We count in May.", "A puffin was ringed."]
     parts = texts(passages=passages, budget=40)

@@ -16,6 +16,7 @@ T = TypeVar("T")
 _COMMON_NOTES_SHARE = 0.15  # the notes on the header and on the whole table, together
 _ROW_NOTE_SHARE = 0.4  # one note on a row
 _KEY_SHARE = 0.6  # the label, the row groups and the first cell of a row that is split
+_LEAST_FILL = 0.6  # of the rows that fit, in a part that ends where a row group does
 
 
 class Part(NamedTuple):
@@ -52,7 +53,7 @@ class Layout:
             return budget.count(written(data)) + reserve(rows.shown(data)) <= budget.tokens
 
         parts: list[Part] = []
-        for data in _packed(rows.data, fits):
+        for data in _packed(rows.data, fits, rows.opens_group):
             shown = rows.shown(data)
             if budget.fits(text := written(data)):
                 parts.append(Part(text, shown))
@@ -125,8 +126,12 @@ class Layout:
         return [self._list([*key, *run]) for run in _packed(short, fits)]
 
 
-def _packed(items: Sequence[T], fits: Callable[[Sequence[T]], bool]) -> Iterator[Sequence[T]]:
-    """Runs of as many items as fit, but one at least."""
+def _packed(
+    items: Sequence[T],
+    fits: Callable[[Sequence[T]], bool],
+    opens: Callable[[T], bool] = lambda _: False,
+) -> Iterator[Sequence[T]]:
+    """Runs of as many items as fit, but one at least; a few less, if the next then `opens`."""
 
     def have_room(count: int) -> bool:
         return fits(items[first : first + count])
@@ -134,6 +139,9 @@ def _packed(items: Sequence[T], fits: Callable[[Sequence[T]], bool]) -> Iterator
     first = 0
     while first < len(items):
         end = first + max(1, most_that_fit(len(items) - first, have_room))
+        if end < len(items):
+            cuts = range(end, first + int(_LEAST_FILL * (end - first)), -1)
+            end = next((c for c in cuts if opens(items[c]) and have_room(c - first)), end)
         yield items[first:end]
         first = end
 

@@ -43,6 +43,9 @@ class Rows:
         """Consecutive data rows, with the labels of the groups that they are in."""
         return [*self._groups.get(data[0], ()), *range(data[0], data[-1] + 1)] if data else []
 
+    def opens_group(self, row: int) -> bool:
+        return row - 1 in self._groups.get(row, ())
+
     def grid(self, rows: Sequence[int]) -> str:
         if not self.names:
             return ""
