@@ -50,7 +50,7 @@ def retrieved(questions, chunks, count, budget):
     for scores in BM25().score(Comparison(counts[: len(questions)], counts[len(questions) :])):
         room, taken = budget, []
         for number in np.argsort(-scores, kind="stable"):
-            if scores[number] > 0 and sizes[number] <= room:
+            if sizes[number] <= room:
                 room -= sizes[number]
                 taken.append(chunks[number])
         yield taken

@@ -11,7 +11,7 @@ from uuid import UUID
 
 from glossator.batch.task import records_of
 from glossator.document import Document
-from glossator.errors import InputError, MissingExtraError
+from glossator.errors import InputError
 from glossator.readers.io.records import parse_record
 from glossator.readers.io.sources import Location, Source, find_sources
 from glossator.render.chunks.chunk import Chunk, heading_path
@@ -61,12 +61,9 @@ def load_chunks(
 
 def _read(source: Source) -> Iterator[tuple[Document | InputError, bool]]:
     """Each document or fault, and whether it is one record of many."""
-    try:
-        for record in records_of(source):
-            if (found := parse_record(record)) is not None:
-                yield found, record.locator is not None
-    except MissingExtraError as error:
-        yield InputError(source.name, str(error)), False
+    for record in records_of(source):
+        if (found := parse_record(record)) is not None:
+            yield found, record.locator is not None
 
 
 def _loaded(document: Document, chunk: Chunk) -> LoadedChunk:

@@ -56,7 +56,7 @@ def chunks(
 
 def _quotes(parts: Sequence[Chunk], run: Run, document: Document) -> bool:
     """Whether a table in the same section has all the run, as with a line that introduces it."""
-    if parts[0].headings != run.headings:
+    if parts[0].headings != run.headings or any(block.kind == "code" for block in run.blocks):
         return False
     quotes = (markdown.quote(document.text[block.start : block.end]) for block in run.blocks)
     return all(any(quote in part.text for part in parts) for quote in quotes)
