@@ -157,5 +157,6 @@ def test_every_real_sample_is_recognised_and_its_words_cover_its_text(shared):
     samples = shared / "data/words/samples"
     for path in [*samples.glob("ocr/*"), *samples.glob("speech/*")]:
         document = read(path)
-        assert " ".join(text for (text,) in words(document)).split() == document.text.split() != []
+        covered = "".join(text for (text,) in words(document))
+        assert "".join(covered.split()) == "".join(document.text.split()) != ""
         assert all(word.box or word.time for word in document.words)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Generic, TypeVar
 
 from glossator.document import Document, RecognisedWord
 
 Box = tuple[float, float, float, float]
+Origin = TypeVar("Origin")
 
 # Engines name a language by two letters, by three, or in English.
 _LANGUAGES = """
@@ -22,13 +24,18 @@ _LANGUAGES = """
 _CODES = {name: names[0] for names in map(str.split, _LANGUAGES.split(",")) for name in names}
 
 
-class Transcript:
+class Transcript(Generic[Origin]):
     """Words are parted by a space, lines by a line break and paragraphs by a blank line."""
 
     def __init__(self) -> None:
+        self.origins: list[Origin] = []  # where each word is in its file, for writing it back
+        self.language: str | None = None  # as the file names it
         self._pieces: list[str] = []
         self._words: list[RecognisedWord] = []
         self._length = 0
+        self._gap = ""
+
+    def continue_word(self) -> None:
         self._gap = ""
 
     def end_line(self) -> None:
@@ -40,6 +47,7 @@ class Transcript:
     def add(
         self,
         text: str,
+        origin: Origin,
         *,
         confidence: float | None = None,
         box: Box | None = None,
@@ -57,11 +65,12 @@ class Transcript:
         self._length = start + len(text)
         self._pieces += gap, text
         self._words.append(RecognisedWord(start, self._length, confidence, box, page, time))
+        self.origins.append(origin)
         self._gap = " "
 
-    def document(self, source: str, language: str | None = None) -> Document:
-        text = "".join(self._pieces)
-        return Document(source, text, language=language_code(language), words=tuple(self._words))
+    def document(self, source: str) -> Document:
+        text, language = "".join(self._pieces), language_code(self.language)
+        return Document(source, text, language=language, words=tuple(self._words))
 
 
 def language_code(name: str | None) -> str | None:

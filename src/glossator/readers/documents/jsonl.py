@@ -24,7 +24,7 @@ _DECODER = json.JSONDecoder(strict=False, parse_float=_number, parse_constant=la
 def records(source: Source) -> Iterator[Record]:
     for number, line in enumerate(source.lines(), 1):
         if not line.isspace():
-            yield Record(partial(_parse_line, source.name, line), len(line), f"line {number}")
+            yield Record(partial(parse_line, source.name, line), len(line), f"line {number}")
 
 
 def json_value(line: str) -> Any:
@@ -32,7 +32,7 @@ def json_value(line: str) -> Any:
     return _DECODER.decode(line.removeprefix("\ufeff"))
 
 
-def _parse_line(source: str, line: str) -> Document:
+def parse_line(source: str, line: str) -> Document:
     try:
         line.encode()
         return _document(source, json_value(line))
@@ -52,6 +52,7 @@ def _document(source: str, fields: Any) -> Document:
         raise ValueError('has no "text"; write each line as {"text": "..."}')
     links, spans = _optional(fields, "links", list), _optional(fields, "spans", list)
     label = _optional(fields, "label", str, int)
+    aliases = fields.get("aliases")  # other data sets have the field too, in shapes of their own
     return Document(
         source,
         text,
@@ -62,6 +63,11 @@ def _document(source: str, fields: Any) -> Document:
         links=tuple(checked_link(link, text) for link in links or ()),
         spans=None if spans is None else tuple(checked_span(span, text) for span in spans),
         label=None if label is None else str(label),
+        aliases=tuple(a for a in aliases if isinstance(a, str)) if type(aliases) is list else (),
+        redirect=redirect
+        if isinstance(redirect := fields.get("redirect"), str) and redirect
+        else None,
+        is_disambiguation=fields.get("is_disambiguation") is True,
     )
 
 

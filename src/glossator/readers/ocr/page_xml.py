@@ -11,14 +11,19 @@ from glossator.readers.recognised import Box, Transcript, bounding_box, number, 
 
 
 def parse(source: Source) -> Document:
-    transcript, language = Transcript(), None
+    return transcribe(source).document(source.name)
+
+
+def transcribe(source: Source) -> Transcript[Element]:
+    """A word's origin is the Word, TextLine or region that holds it."""
+    transcript: Transcript[Element] = Transcript()
     for root in elements(source, "PcGts"):
         for count, page in enumerate(root.iterfind("{*}Page"), 1):
-            language = language or page.get("primaryLanguage")
+            transcript.language = transcript.language or page.get("primaryLanguage")
             for region in _regions(page):
                 _add_region(transcript, region, count)
                 transcript.end_paragraph()
-    return transcript.document(source.name, language)
+    return transcript
 
 
 def _regions(page: Element) -> list[Element]:
@@ -34,20 +39,22 @@ def _regions(page: Element) -> list[Element]:
 
 
 def _references(group: Element) -> Iterator[str]:
-    for member in sorted(group, key=_index):
+    for member in sorted(group, key=index_of):
         if reference := member.get("regionRef"):
             yield reference
         yield from _references(member)
 
 
-def _add_region(transcript: Transcript, region: Element, page: int) -> None:
+def _add_region(transcript: Transcript[Element], region: Element, page: int) -> None:
     lines = region.findall("{*}TextLine")
+    if all(line.get("index") for line in lines):
+        lines.sort(key=index_of)
     if not any(_reading(part)[0] for line in lines for part in _parts(line)):
         lines = [region] if region.find("{*}TextRegion") is None else []
     for line in lines:
         for part in _parts(line):
             text, confidence = _reading(part)
-            transcript.add(text, confidence=confidence, box=_box(part), page=page)
+            transcript.add(text, part, confidence=confidence, box=box_of(part), page=page)
         transcript.end_line()
 
 
@@ -60,18 +67,23 @@ def _parts(line: Element) -> list[Element]:
 
 
 def _reading(element: Element) -> tuple[str, float | None]:
-    """The text and confidence of the preferred reading, which has the lowest index."""
-    best = min(element.iterfind("{*}TextEquiv"), key=_index, default=None)
+    """The text and confidence of the preferred reading."""
+    best = preferred(element)
     return (
         ("", None) if best is None else (best.findtext("{*}Unicode", ""), share(best.get("conf")))
     )
 
 
-def _index(element: Element) -> float:
+def preferred(element: Element) -> Element | None:
+    """The TextEquiv with the lowest index."""
+    return min(element.iterfind("{*}TextEquiv"), key=index_of, default=None)
+
+
+def index_of(element: Element) -> float:
     return number(element.get("index")) or 0
 
 
-def _box(element: Element) -> Box | None:
+def box_of(element: Element) -> Box | None:
     outline = element.find("{*}Coords")
     if outline is None:
         return None
