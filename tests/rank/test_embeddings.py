@@ -71,3 +71,41 @@ def test_the_libraries_telemetry_is_switched_off(folder, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     make_scorer(f"embedding:model={folder}")
     assert [os.environ[name] for name in switches] == ["1", "1"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "vector"),
+    [
+        ({"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}, [1, 0]),
+        ({"pooling_mode": "lasttoken"}, [0, 1]),
+        ({"pooling_mode": "weightedmean"}, [1, 5]),
+        ({"pooling_mode_max_tokens": True, "pooling_mode_mean_tokens": True}, [3, 3, 1, 2]),
+    ],
+)
+def test_the_models_own_pooling_is_used(folder, settings, vector):
+    (folder / "1_Pooling").mkdir()
+    (folder / "1_Pooling/config.json").write_text(json.dumps(settings))
+    (found,) = make_scorer(f"embedding:model={folder}").embed(["boat tax tax"])
+    assert found == pytest.approx(np.array(vector) / np.linalg.norm(vector))
+
+
+def test_a_layer_that_the_onnx_file_lacks_is_refused(folder):
+    (folder / "modules.json").write_text('[{"type": "sentence_transformers.models.Dense"}]')
+    with pytest.raises(UsageError, match="dense layer"):
+        make_scorer(f"embedding:model={folder}").embed(["boat"])
+
+
+def test_a_hub_models_external_weights_are_fetched(folder, monkeypatch):
+    model = onnx.load(folder / "model.onnx")
+    onnx.save(
+        model, folder / "model.onnx", save_as_external_data=True, location="w", size_threshold=0
+    )
+    (cache := folder / "cache").mkdir()
+
+    def snapshot_download(name, allow_patterns, revision):
+        for file in (file for pattern in allow_patterns for file in folder.glob(pattern)):
+            (cache / file.name).write_bytes(file.read_bytes())
+        return cache
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", snapshot_download)
+    assert make_scorer("embedding:model=me/external").embed(["tax"]).tolist() == [[0, 1]]

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from glossator.errors import UsageError, require
 from glossator.named import check_range
+from glossator.rank.pretrained_embeddings import model_files, pooling_of
 from glossator.rank.scorer import Comparison, Scores
+from glossator.readers.onnx_runtime import quiet_onnx_runtime
 
-_WEIGHT_FILES = ("onnx/model.onnx", "model.onnx")
+_POOLED_OUTPUT = "sentence_embedding"  # where Sentence Transformers' own exports put the result
 _CHARACTERS_A_TOKEN = 20  # more than any text averages; spares tokenising a whole long table
 
 
 @dataclass(frozen=True, kw_only=True)
 class Embedding:
-    """The cosine of the texts' mean token vectors."""
+    """The cosine of the texts' vectors, pooled as the model says, or else by the mean."""
 
     model: str = "Xenova/all-MiniLM-L6-v2"  # a folder, or a name on the Hugging Face Hub
     tokens: int = 256  # read from the start of each text
@@ -48,19 +48,10 @@ class _Encoder:
     """Reads one text at a time on one thread: padding wastes work, and workers fill the cores."""
 
     def __init__(self, name: str) -> None:
-        # Both libraries report on their use unless told not to before they are imported.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-        runtime = require("onnxruntime", "embeddings")
-        runtime.disable_telemetry_events()
+        runtime = quiet_onnx_runtime("embeddings")
         self._name = name
         self._tokenizers = require("tokenizers", "embeddings")
-        folder = _model_folder(name)
-        weights = next((folder / f for f in _WEIGHT_FILES if (folder / f).is_file()), None)
-        if weights is None or not (folder / "tokenizer.json").is_file():
-            raise UsageError(
-                f"{name}: an embedding model needs tokenizer.json and {' or '.join(_WEIGHT_FILES)}"
-            )
+        folder, weights = model_files(name)
         options = runtime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4  # faults are raised, and need not be printed as well
@@ -71,6 +62,9 @@ class _Encoder:
         except Exception as error:  # neither library has a base class for its errors
             raise UsageError(f"{name}: the embedding model is damaged: {error}") from error
         self._inputs = {given.name for given in self._session.get_inputs()}
+        outputs = [made.name for made in self._session.get_outputs()]
+        self._output = _POOLED_OUTPUT if _POOLED_OUTPUT in outputs else outputs[0]
+        self._pool = cache(partial(pooling_of, name, folder))
 
     def encode(self, text: str, tokens: int) -> Scores:
         text = text[: tokens * _CHARACTERS_A_TOKEN].encode(errors="replace").decode()
@@ -79,27 +73,16 @@ class _Encoder:
         ids = np.array([encoding.ids or [0]], np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
         try:
-            output = self._session.run(None, {k: v for k, v in given.items() if k in self._inputs})
+            output = self._session.run(
+                [self._output], {k: v for k, v in given.items() if k in self._inputs}
+            )
         except Exception as error:
             raise UsageError(
                 f"{self._name} can't encode {ids.size} tokens; set tokens= lower, or choose a"
                 f" sentence encoder ({error})"
             ) from error
         vectors = output[0][0]
-        return np.asarray(vectors.mean(axis=0) if vectors.ndim == 2 else vectors)
+        return np.asarray(self._pool()(vectors) if vectors.ndim == 2 else vectors)
 
 
 _encoder = lru_cache(maxsize=2)(_Encoder)
-
-
-def _model_folder(name: str) -> Path:
-    if (folder := Path(name).expanduser()).is_dir():
-        return folder
-    hub = require("huggingface_hub", "embeddings")
-    try:
-        return Path(hub.snapshot_download(name, allow_patterns=["tokenizer.json", *_WEIGHT_FILES]))
-    except Exception as error:  # the Hub's client passes on those of its HTTP library too
-        raise UsageError(
-            f"the embedding model {name!r} is no folder, and could not be fetched from the"
-            f" Hugging Face Hub: {str(error).splitlines()[0]}"
-        ) from error

@@ -1,34 +1,64 @@
-import gzip
+import zipfile
 
+import fsspec
 import pytest
-from crawls import page, response
-from servers import site as site
+from fsspec.implementations.memory import MemoryFileSystem
 
 from glossator import InputError, read, read_all
+from glossator.readers.io.sources import find_sources
 
 
-@pytest.mark.parametrize("path", ["/", "/club.html?x=1", "/wiki/Node.js", "/README.md"])
-def test_a_page_is_fetched_once_and_read_by_its_headers(site, path):
-    headers = {"Content-Type": "text/html; charset=koi8-r", "Content-Encoding": "gzip"}
-    site.pages[path] = gzip.compress(page("Чайка").encode("koi8-r")), headers
-    assert read(site.url + path).tables[0].rows[2][0] == "Чайка"
-    assert site.requests == [path]
+class Hosted(MemoryFileSystem):
+    """Like FTP's, it needs a host and a password, and lists bare paths."""
+
+    protocol = "hosted"
+
+    def __init__(self, host, password, **_):
+        super().__init__()
+        if (host, password) != ("h", "pw"):
+            raise OSError(f"refused hosted://ann:{password}@{host}/")
+
+    @classmethod
+    def _strip_protocol(cls, path):
+        return fsspec.utils.infer_storage_options(path)["path"].rstrip("/")
+
+    @staticmethod
+    def _get_kwargs_from_urls(path):
+        return fsspec.utils.infer_storage_options(path)
 
 
-def test_a_redirect_is_followed(site):
-    site.pages |= {"/old": (b"", {"Location": "/new"}), "/new": (page().encode(), {})}
-    assert read(site.url + "/old").title == "Rowing club"
+@pytest.fixture
+def host(monkeypatch):
+    fsspec.register_implementation("hosted", Hosted, clobber=True)
+    monkeypatch.setattr(Hosted, "store", {})
+    for name in ("a.txt", "sub/b.txt", ".c.txt"):
+        Hosted("h", "pw").pipe(f"/site/{name}", name.encode())
 
 
-def test_archives_are_streamed(site):
-    site.pages["/a.warc.gz"] = gzip.compress(response("Wren") + response("Swift")), {}
-    site.pages["/a.jsonl"] = b'{"text": "one"}\n{"text": "two"}', {}
-    assert len(list(read_all(site.url + "/a.warc.gz", site.url + "/a.jsonl"))) == 4
+@pytest.mark.parametrize(
+    ("path", "names"),
+    [
+        ("site", ["a.txt", "sub/b.txt"]),
+        ("site/", ["a.txt", "sub/b.txt"]),
+        ("site/*/*.txt", ["sub/b.txt"]),
+        ("site/a.txt", ["a.txt"]),
+    ],
+)
+def test_a_listed_file_keeps_its_host_and_hides_the_password(host, path, names):
+    found = [(d.source, d.text) for d in read_all(f"hosted://ann:pw@h/{path}")]
+    assert found == [(f"hosted://ann@h/site/{name}", name) for name in names]
 
 
-def test_a_missing_or_broken_off_page_is_an_error(site):
-    site.pages["/short"] = page().encode(), {"Content-Length": 9999}
-    with pytest.raises(InputError, match="404"):
-        read(site.url + "/missing")
-    with pytest.raises(InputError, match="connection failed"):
-        read(site.url + "/short")
+def test_a_refusal_hides_the_password(host):
+    with pytest.raises(InputError, match="refused") as caught:
+        read("hosted://ann:SECRET@h/site")
+    assert "SECRET" not in str(caught.value)
+
+
+@pytest.mark.parametrize("inside", ["", "*/*.md", "sub", "sub/a.md"])
+def test_a_chain_is_kept(tmp_path, inside):
+    with zipfile.ZipFile(path := tmp_path / "z.zip", "w") as bundle:
+        bundle.writestr("sub/a.md", "# Boats")
+    (source,) = find_sources([f"zip://{inside}::{path}"])
+    assert (source.name, source.suffix) == (f"zip://sub/a.md::{path}", ".md")
+    assert read(source).title == "Boats" and source.fingerprint()

@@ -4,6 +4,7 @@ import io
 import lzma
 import os
 import random
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pyarrow
 import pytest
 
 from glossator import InputError, UsageError, read, read_all
+from glossator.readers.formats import read_records
 from glossator.readers.io import sources
 from glossator.readers.io.records import batches
 from glossator.readers.io.sources import Record, Source, find_sources
@@ -76,6 +78,12 @@ def test_a_page_is_decoded_by_its_declaration():
     assert read('<meta charset="koi8-r"><p>я</p>'.encode("koi8-r")).text.strip() == "я"
 
 
+@pytest.mark.parametrize("stray", [b"\x98", b"\xc3", b"\xe3\x81"])
+@pytest.mark.parametrize("text", ["Die Fähre", "Паром идёт через реку", "船は川を渡ります"])
+def test_a_stray_byte_in_utf8_costs_one_character(text, stray):
+    assert read(text.encode() + b" " + stray + b" end").text == f"{text} \ufffd end"
+
+
 def test_a_legacy_encoding_is_recognised():
     text = TEXT.replace("🚣", "")
     assert read(text.encode("cp1252")).text == text
@@ -134,6 +142,56 @@ def test_standard_input_can_be_read_twice(monkeypatch, repeats):
     (source,) = find_sources(["-"])
     assert source.name == "-"
     assert source.read_bytes() == source.read_bytes() == b"ab" * repeats
+
+
+def test_standard_input_knows_the_file_that_it_comes_from(tree, monkeypatch):
+    with Path("site/b.txt").open() as file:
+        monkeypatch.setattr("sys.stdin", file)
+        (source,) = find_sources(["-"])
+    assert source.is_same_file("site/b.txt") and not source.is_same_file("site/sub/c.txt")
+
+
+def test_a_temporary_folder_that_fails_is_blamed(tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(bytes(2**24))))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "gone"))
+    with pytest.raises(InputError, match=r"temporary folder.*TMPDIR"):
+        list(find_sources(["-"]))
+
+
+def test_linked_folders_are_read_once_and_the_rest_is_counted(tree):
+    Path("elsewhere").mkdir()
+    Path("elsewhere/f.txt").write_text("f")
+    links = {"a": "sub", "more": "../elsewhere", "up": "..", "gone": "nowhere", "self": "self"}
+    for name, target in links.items():
+        Path("site", name).symlink_to(target)
+    found = list(find_sources(["site"], with_passed_over=True))
+    records = [(s.inner_path, r.passed_over) for s in found for r in read_records(s)]
+    texts = ["a[1].txt", "b.txt", "sub/c.txt", "more/f.txt"]
+    assert [name for name, what in records if not what] == texts
+    assert Counter(what for _, what in records if what) == {
+        "hidden file or folder": 2,
+        "unfinished download": 1,
+        "file of another kind": 2,
+        "broken link or special file": 2,
+        "repeated or looping folder link": 3,
+    }
+    assert [source.inner_path for source in find_sources(["site/**/*.txt"])] == sorted(texts)
+
+
+@pytest.mark.parametrize(
+    ("location", "inner"),
+    [("./site/sub/*", "c.txt"), ("**/c.txt", "site/sub/c.txt"), ("site/b.txt", None)],
+)
+def test_a_source_knows_its_path_within_the_location(tree, location, inner):
+    assert next(find_sources([location])).inner_path == inner
+
+
+def test_a_moved_folder_keeps_its_fingerprints(tree, monkeypatch):
+    before = [source.fingerprint() for source in find_sources(["site"])]
+    Path("moved").mkdir()
+    Path("site").rename("moved/site")
+    monkeypatch.chdir("moved")
+    assert [source.fingerprint() for source in find_sources(["site"])] == before
 
 
 def test_a_fingerprint_follows_the_content_and_tells_namesakes_apart(tmp_path):

@@ -1,4 +1,5 @@
 import hashlib
+import os
 import random
 
 import pytest
@@ -88,3 +89,41 @@ def test_unknown_wikis_and_dates_are_explained(tmp_path):
         Mirror().download(tmp_path, date="2026-11-01")
     with pytest.raises(UsageError, match="database name"):
         Mirror().download(tmp_path, "en.wikipedia.org")
+
+
+def test_wikimedia_is_not_asked_without_a_contact(tmp_path, monkeypatch):
+    monkeypatch.setattr("glossator.readers.wiki.download.request", None)
+    with pytest.raises(UsageError, match="contact"):
+        download_dump("testwiki", tmp_path)
+
+
+def test_a_busy_mirror_is_waited_for_and_told_who_asks(tmp_path, monkeypatch):
+    waits, agents, mirror = [], set(), Mirror()
+    monkeypatch.setattr("time.sleep", waits.append)
+    refusals = [(429, {"Retry-After": 7}, b""), (500, {}, b""), (429, {}, b"")]
+
+    def answer(request):
+        agents.add(request.headers["User-Agent"].partition(" ")[2])
+        return refusals.pop() if refusals else mirror(request)
+
+    with web_server(answer) as address:
+        assert len(download_dump("testwiki", tmp_path, mirror=address, contact="a@b.example")) == 2
+    assert (waits, agents) == ([5, 10, 7], {"(a@b.example)"})
+
+
+def test_a_mirrors_secrets_are_sent_and_not_shown(tmp_path):
+    asked = []
+
+    def answer(request):
+        asked.append((request.path, request.headers["Authorization"]))
+        return 404, {}, b""
+
+    with web_server(answer) as address, pytest.raises(InputError) as caught:
+        download_dump("testwiki", tmp_path, mirror=address.replace("//", "//a:b@") + "?token=T")
+    assert asked == [(f"{ROOT}?token=T", "Basic YTpi")]
+    assert caught.value.source == address + ROOT.rstrip("/")
+
+
+def test_a_file_is_flushed_through_a_handle_that_can_write(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda handle: os.write(handle, b""))  # as Windows demands
+    assert Mirror().download(tmp_path) == FILES

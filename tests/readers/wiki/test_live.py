@@ -145,3 +145,14 @@ def test_no_more_than_200_requests_go_out_in_a_minute(monkeypatch):
         for _ in range(201):
             next(wiki.query())
     assert waits == [60]
+
+
+def test_passing_faults_of_the_wiki_are_waited_out(monkeypatch):
+    waits = []
+    monkeypatch.setattr(action_api.time, "sleep", waits.append)
+    database = b'{"error": {"code": "internal_api_error_DBConnectionError"}}'
+    replies = [(200, {}, b'{"query": 1}'), (500, {}, b""), (200, {}, database), (429, {}, b"")]
+    with web_server(lambda _: replies.pop()) as address:
+        wiki = ActionApi(address.replace("//", "//ann:pw@"), CONTACT)
+        assert list(wiki.query()) == [1]
+    assert (waits, wiki.url) == ([5, 5, 5], address)

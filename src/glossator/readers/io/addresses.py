@@ -38,6 +38,12 @@ def is_remote(name: str) -> bool:
     return _URL.match(name) is not None
 
 
+def below(url: str, path: str) -> str:
+    """The address of a path within a folder on the web, with the folder's query."""
+    folder, mark, query = url.partition("?")
+    return f"{folder.rstrip('/')}/{path}{mark}{query}"
+
+
 def split_chain(url: str) -> tuple[str, str, str]:
     """The link of an fsspec chain that names the files, with what stands before and after it."""
     start = len("".join(url.partition("://")[0].rpartition("::")[:2]))

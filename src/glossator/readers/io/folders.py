@@ -14,7 +14,7 @@ from typing import NamedTuple
 _NO_INPUT = {
     "hidden file or folder": re.compile(r"(?:^|/)\."),
     "unfinished download": re.compile(r"\.part$"),
-    "index of a dump": re.compile(r"-index\d*\.txt[^/]*\.bz2$"),
+    "dump index": re.compile(r"-index\d*\.txt[^/]*\.bz2$"),
 }
 
 

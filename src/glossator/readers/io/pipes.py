@@ -5,7 +5,8 @@ from __future__ import annotations
 import atexit
 import os
 import stat
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -33,20 +34,26 @@ def spool(name: str, pipe: IO[bytes]) -> Spooled:
         return Spooled(block, None, _origin(pipe))
     from tempfile import NamedTemporaryFile
 
+    # Closed before it is opened again by name, which Windows would otherwise refuse.
+    with in_temporary_folder(name), NamedTemporaryFile(prefix="glossator-", delete=False) as copy:
+        atexit.register(Path(copy.name).unlink, missing_ok=True)
+        while block:
+            copy.write(block)
+            block = read()
+    return Spooled(None, copy.name, _origin(pipe))
+
+
+@contextmanager
+def in_temporary_folder(name: str) -> Iterator[None]:
+    """Blame a fault in copying an input on the folder that was to hold the copy."""
     try:
-        # Closed before it is opened again by name, which Windows would otherwise refuse.
-        with NamedTemporaryFile(prefix="glossator-", delete=False) as copy:
-            atexit.register(Path(copy.name).unlink, missing_ok=True)
-            while block:
-                copy.write(block)
-                block = read()
+        yield
     except OSError as error:
         raise InputError(
             name,
             f"could not be kept in the temporary folder ({error.strerror}); "
-            "free some space there, set TMPDIR to another folder, or name the file itself",
+            "free some space there, or set TMPDIR to another folder",
         ) from error
-    return Spooled(None, copy.name, _origin(pipe))
 
 
 def _origin(pipe: IO[bytes]) -> os.stat_result | None:

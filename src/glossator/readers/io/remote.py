@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import IO, Any, cast
 
 from glossator.errors import InputError, UsageError, require
@@ -33,9 +34,11 @@ def file_system(url: str) -> tuple[Any, str]:
         raise UsageError(f"{without_secrets(url)}: {scrubbed(error)}") from None
 
 
-def open_stream(url: str) -> IO[bytes]:
-    system, path = file_system(url)
-    return cast(IO[bytes], system.open(path, "rb", block_size=2**23))
+@contextmanager
+def open_stream(url: str) -> Iterator[IO[bytes]]:
+    system, path = file_system(url)  # held, since a zip file system closes when it is dropped
+    with system.open(path, "rb", block_size=2**23) as file:
+        yield file
 
 
 def status(url: str) -> Status:

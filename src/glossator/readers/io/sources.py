@@ -20,6 +20,7 @@ from glossator.document import Document
 from glossator.errors import InputError, UsageError
 from glossator.readers.io import folders, remote, web_files
 from glossator.readers.io.addresses import is_remote, is_web, split_chain, without_secrets
+from glossator.readers.io.decoding import decode as decode
 from glossator.readers.io.pipes import spool
 from glossator.readers.io.streams import (
     COMPRESSED_SUFFIXES,
@@ -196,14 +197,9 @@ class Record:
     passed_over: str | None = None  # what it is, if it is only to be counted: "broken link"
 
 
-def decode(content: bytes, content_type: str | None, is_markup: bool) -> str:
-    """Only markup declares its own encoding. Other text may merely quote a declaration."""
-    from frostwork.encoding import autodetect_encoding
-    from w3lib.encoding import html_to_unicode, http_content_type_encoding
-
-    if not is_markup and not http_content_type_encoding(content_type):
-        content_type = f"text/plain; charset={autodetect_encoding(content)}"
-    return html_to_unicode(content_type, content)[1]
+def is_binary(text: str) -> bool:
+    opening = text[:4096]
+    return len(_CONTROL.findall(opening)) > len(opening) / 40
 
 
 def require_text(name: str, text: str) -> None:
@@ -212,8 +208,7 @@ def require_text(name: str, text: str) -> None:
         raise InputError(name, "is empty; check the step that wrote it")
     if text.startswith("%PDF-"):
         raise InputError(name, "is a PDF, which is binary; convert it to HTML or text first")
-    opening = text[:4096]
-    if len(_CONTROL.findall(opening)) > len(opening) / 40:
+    if is_binary(text):
         raise InputError(name, "is binary, or text in an unmarked encoding; save it as UTF-8 text")
 
 

@@ -14,7 +14,7 @@ from glossator.readers.io.addresses import scrubbed
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _MAGIC = re.compile(
     rb"(?P<gzip>\x1f\x8b\x08)|(?P<bzip2>BZh[1-9](?:1AY|\x17rE))"
-    rb"|(?P<xz>\xfd7zXZ\x00)|(?P<zstd>\x28\xb5\x2f\xfd)"
+    rb"|(?P<xz>\xfd7zXZ\x00)|(?P<zstd>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
 )
 _BUFFER_BYTES = 2**16
 
@@ -104,10 +104,10 @@ def _unpack(compression: str | None, plain: IO[bytes], stored: IO[bytes], thread
 
         return lzma.open(plain)
     if compression == "zstd":
-        import pyarrow
+        from fastwarc.stream_io import ZstdReader  # knows the dictionary frame of a .warc.zst
 
-        return pyarrow.CompressedInputStream(plain, "zstd")
-    if isinstance(stored, io.BufferedReader):  # a local file, in which the fast reader can seek
+        return ZstdReader(plain)
+    if isinstance(getattr(stored, "raw", None), io.FileIO):  # the fast reader needs to seek
         import indexed_bzip2
 
         return indexed_bzip2.open(stored.name, parallelization=threads)

@@ -1,25 +1,24 @@
 """A WARC file cut into its records, each either whole or reported as damaged.
 
-WARC libraries hand over a short record when a file is truncated or a length is wrong, and stop at
-the first corrupt gzip member. Here both cost only their own record.
+WARC libraries hand over a short record when a file is truncated or a length is wrong. Here that
+costs only its own record.
 """
 
 from __future__ import annotations
 
 import io
 import re
-import zlib
-from collections import deque
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
-from glossator.readers.io.sources import MOST_BYTES, TOO_LARGE, Source
+from glossator.readers.io.sources import MOST_BYTES, TOO_LARGE
 
-_GZIP = b"\x1f\x8b\x08"
 _BLOCK_BYTES = 2**16
 _MOST_HEADER_BYTES = 2**18
-_MOST_HELD_BYTES = 2**24  # of a gzip member that waits for its checksum
 _LENGTH = re.compile(rb"^content-length:[ \t]*(\d{1,18})[ \t]*\r?$", re.I | re.M)
+_ARC_HEADER = re.compile(
+    rb"(?!filedesc:)(?P<url>\w+:.*?) \S+ \d{12,17} .* (?P<length>\d{1,18})\r?\n"
+)
 
 
 class Frame(NamedTuple):
@@ -28,20 +27,11 @@ class Frame(NamedTuple):
     fault: str | None = None
 
 
-def frames(source: Source) -> Iterator[Frame]:
-    with source.open(unpack=False) as stored:
-        if stored.peek(3).startswith(_GZIP):
-            members = _Members(stored)
-            for frame in _cut(io.BufferedReader(members, _BLOCK_BYTES)):
-                yield frame
-                yield from members.take_faults()
-            yield from members.take_faults()
-            return
-    with source.open() as file:
-        yield from _cut(file)
+def cut(file: io.BufferedReader) -> Iterator[Frame]:
+    return _cut_arc(file) if file.peek(1).startswith(b"filedesc:") else _cut_warc(file)
 
 
-def _cut(file: IO[bytes]) -> Iterator[Frame]:
+def _cut_warc(file: IO[bytes]) -> Iterator[Frame]:
     is_lost = False  # between a reported fault and the next record
     while line := file.readline(_MOST_HEADER_BYTES):
         if line.startswith(b"WARC/"):
@@ -59,7 +49,13 @@ def _read_frame(header: bytes, file: IO[bytes]) -> Frame:
         header += (line := file.readline(_MOST_HEADER_BYTES))
     if not line or not (stated := _LENGTH.search(header)):
         return Frame(header, fault="its header is truncated or corrupt; fetch the file again")
-    length = int(stated[1])
+    frame = _read_block(header, int(stated[1]), file)
+    if frame.fault in (None, TOO_LARGE) and (file.readline(3).strip() or not _is_at_boundary(file)):
+        return frame._replace(fault="is corrupt: it does not end where its Content-Length says")
+    return frame
+
+
+def _read_block(header: bytes, length: int, file: IO[bytes]) -> Frame:
     block = file.read(length if length <= MOST_BYTES else _BLOCK_BYTES)
     found = len(block)
     while found < length and (rest := file.read(min(length - found, 2**20))):
@@ -67,8 +63,6 @@ def _read_frame(header: bytes, file: IO[bytes]) -> Frame:
     if found < length:
         cause = f"is truncated: {found:,} of its {length:,} bytes are there; fetch the file again"
         return Frame(header, block, cause)
-    if file.readline(3).strip() or not _is_at_boundary(file):
-        return Frame(header, block, "is corrupt: it does not end where its Content-Length says")
     return Frame(header, block, TOO_LARGE if length > MOST_BYTES else None)
 
 
@@ -79,76 +73,15 @@ def _is_at_boundary(file: Any) -> bool:
     return b"WARC/".startswith(file.peek(5)[:5])
 
 
-class _Members(io.RawIOBase):
-    """The content of a file's gzip members, without those that are corrupt."""
-
-    def __init__(self, stored: IO[bytes]) -> None:
-        self._stored = stored
-        self._unread = b""
-        self._faults: deque[str] = deque()
-        self._blocks = self._unpack()
-        self._block = memoryview(b"")
-
-    def take_faults(self) -> Iterator[Frame]:
-        while self._faults:
-            yield Frame(fault=self._faults.popleft())
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        self._block = self._block or memoryview(next(filter(None, self._blocks), b""))
-        size = min(len(buffer), len(self._block))
-        buffer[:size], self._block = self._block[:size], self._block[size:]
-        return size
-
-    def _unpack(self) -> Iterator[bytes]:
-        is_lost = False
-        while self._fill():
-            offset = self._stored.tell() - len(self._unread)
-            try:
-                yield from self._member()
-                is_lost = False
-            except (zlib.error, EOFError) as error:
-                if not is_lost:
-                    state = "truncated" if isinstance(error, EOFError) else "corrupt"
-                    self._faults.append(
-                        f"its gzip data from byte {offset:,} is {state}; fetch the file again"
-                    )
-                is_lost = True
-                self._seek_next_member()
-
-    def _member(self) -> Iterator[bytes]:
-        """A member's content, held back until its checksum is seen unless it is very long."""
-        inflater = zlib.decompressobj(wbits=31)
-        held, taken, size = [], [], 0
-        try:
-            while not inflater.eof:
-                if not self._fill():
-                    raise EOFError
-                if not inflater.unconsumed_tail:
-                    taken.append(self._unread)
-                held.append(inflater.decompress(self._unread, 2**20))
-                self._unread = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
-                if (size := size + len(held[-1])) > _MOST_HELD_BYTES:
-                    yield from held
-                    held, taken = [], []
-        except (zlib.error, EOFError) as error:
-            # Corrupt data can run on over the members that follow, so those are searched again.
-            self._unread = b"".join(taken)[1:]
-            if isinstance(error, EOFError) and _GZIP not in self._unread:
-                yield from held
-            raise
-        yield from held
-
-    def _seek_next_member(self) -> None:
-        while (start := self._unread.find(_GZIP)) < 0:
-            block = self._stored.read(_BLOCK_BYTES)
-            self._unread = block and self._unread[-2:] + block
-            if not block:
-                return
-        self._unread = self._unread[start:]
-
-    def _fill(self) -> bool:
-        self._unread = self._unread or self._stored.read(_BLOCK_BYTES)
-        return bool(self._unread)
+def _cut_arc(file: IO[bytes]) -> Iterator[Frame]:
+    """ARC, the older format, has one line for a header. Each is given as a WARC response's."""
+    is_lost = True  # the file's description of itself comes first
+    while line := file.readline(_MOST_HEADER_BYTES):
+        if entry := _ARC_HEADER.fullmatch(line):
+            header = b"WARC-Type: response\nWARC-Target-URI: %s\n" % entry["url"]
+            frame = _read_block(header, int(entry["length"]), file)
+            is_lost = frame.fault not in (None, TOO_LARGE)
+            yield frame
+        elif line.strip() and not is_lost:
+            is_lost = True
+            yield Frame(fault="holds data that is no ARC record; fetch the file again")

@@ -10,6 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from glossator.errors import InputError, UsageError
+from glossator.readers.io.addresses import below, without_secrets
 from glossator.readers.io.web import ConnectionFailedError, request
 
 _EXPORTS = "other/mediawiki_content_current"
@@ -36,13 +37,15 @@ def download_dump(
         raise UsageError(f"{wiki!r} is not a wiki's database name, such as simplewiki or dewiki")
     if date and not re.fullmatch(_DATE, date):
         raise UsageError(f"{date!r} is not a dump's date, such as 2026-11-01")
-    root = f"{(mirror or 'https://dumps.wikimedia.org').rstrip('/')}/{_EXPORTS}/{wiki}"
+    if not (mirror or contact):
+        raise UsageError("Wikimedia asks who is downloading; give an email address as the contact")
+    root = below(mirror or "https://dumps.wikimedia.org", f"{_EXPORTS}/{wiki}")
     address, checksums = _find_dump(contact, root, date)
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
         for checksum, name in checksums:
             if not Path(folder, name).exists():
-                _download(contact, f"{address}/{name}", Path(folder, name), checksum, progress)
+                _download(contact, below(address, name), Path(folder, name), checksum, progress)
     except OSError as error:
         raise InputError(
             os.fspath(folder),
@@ -56,13 +59,13 @@ def _find_dump(
     contact: str | None, root: str, date: str | None
 ) -> tuple[str, list[tuple[str, str]]]:
     """A dump is complete once its SHA256SUMS exists."""
-    dates = [date] if date else re.findall(f"({_DATE})/", _text(contact, f"{root}/"))
+    dates = [date] if date else re.findall(f"({_DATE})/", _text(contact, below(root, "")))
     for day in sorted(set(dates), reverse=True):
-        address = f"{root}/{day}/xml/bzip2"
-        if checksums := _CHECKSUM.findall(_text(contact, f"{address}/SHA256SUMS")):
+        address = below(root, f"{day}/xml/bzip2")
+        if checksums := _CHECKSUM.findall(_text(contact, below(address, "SHA256SUMS"))):
             return address, checksums
     raise InputError(
-        root,
+        without_secrets(root),
         f"has no complete dump{f' of {date}' if date else ''}. A wiki goes by its database name, "
         "such as simplewiki or dewiki, and dumps are dated the first of a month",
     )
@@ -86,13 +89,14 @@ def _download(contact: str | None, url: str, path: Path, checksum: str, progress
         except ConnectionFailedError:
             if part.stat().st_size <= size:  # go on for as long as each try gets further
                 raise
-    with part.open("rb") as file:
+    with part.open("r+b") as file:  # Windows flushes only what is open for writing
         is_intact = hashlib.file_digest(file, "sha256").hexdigest() == checksum.lower()
         os.fsync(file.fileno())
     if not is_intact:
         part.unlink()
         raise InputError(
-            url, "does not match its SHA-256 checksum, and was deleted. Run the command again"
+            without_secrets(url),
+            "does not match its SHA-256 checksum, and was deleted. Run the command again",
         )
     part.replace(path)
 

@@ -12,6 +12,7 @@ from html import unescape
 from html.entities import html5
 
 from glossator.readers.wiki.names import DISAMBIGUATION_TEMPLATES
+from glossator.readers.wiki.templates import shown_words
 
 GAP = "\x7f"  # stands where something was taken out, so that a link's trail ends there
 DISAMBIGUATION = "__DISAMBIG__"
@@ -38,7 +39,6 @@ _TEMPLATE_DEPTH, _TEMPLATE_PASSES = 8, 5
 _PARAMETER = re.compile(r"\{\{\{[^{}]*+\}\}\}")
 _SIGNS = {"!": "&#124;", "=": "=", "'": "&#39;", "'s": "&#39;s", "nbsp": "\xa0", "ndash": "–"}
 _SIGNS |= {"mdash": "—", "snd": " – ", "spaced ndash": " – "}
-_RANGE_WORDS = ("-", "–", "to", "and", "or", "by", "x")
 
 _TABLE_EDGE = re.compile(r"\n[\x7f: \t]*+(?:(\{\|)|\|\})")
 _HTML_TABLE_EDGE = re.compile(r"<(?:(table)|/table)(?:\s[^<>]*+)?>", re.IGNORECASE)
@@ -119,21 +119,11 @@ def _replace_extension(match: re.Match[str]) -> str:
 def _replace_template(match: re.Match[str]) -> str:
     """Nothing, except for the few templates that stand for words of the sentence."""
     name = match[1].replace("_", " ").strip().lower().removeprefix("template:")
-    if name in ("convert", "cvt", "lang", "nowrap", "transl", "nihongo"):
-        return GAP + _shown_arguments(name, match[2]) + GAP
+    if (words := shown_words(name, match[2])) is not None:
+        return GAP + words + GAP
     if name in DISAMBIGUATION_TEMPLATES or name.endswith(" disambiguation"):
         return DISAMBIGUATION
     return _SIGNS.get(name, GAP)
-
-
-def _shown_arguments(name: str, arguments: str) -> str:
-    if "{" in arguments or "[" in arguments:
-        return ""
-    values = [value.strip() for value in arguments.split("|") if "=" not in value]
-    if name in ("convert", "cvt"):
-        is_range = len(values) > 3 and values[1] in _RANGE_WORDS
-        return " ".join(values[: 4 if is_range else 2])
-    return "".join(values[-1:] if name in ("lang", "transl") else values[:1])
 
 
 def _cut_nested(text: str, edges: re.Pattern[str]) -> str:
