@@ -127,6 +127,7 @@ def test_a_digest_of_an_unknown_kind_is_no_fault():
 
 
 FLAG = "WARC-Truncated: length\r\n"
+ZIPPED = f"{HTML}\r\nContent-Encoding: gzip"
 CUT = "page cut by the crawler"
 
 
@@ -136,14 +137,20 @@ CUT = "page cut by the crawler"
         (response("a", BODY[:-9], fields=FLAG), CUT),
         (response("a", BODY[:-9], f"{HTML}\r\nContent-Length: {len(BODY)}"), CUT),
         (response("a", BODY[:-9], fields="WARC-Segment-Number: 1\r\n"), CUT),
-        (response("a", gzip.compress(BODY)[:-9], "Content-Encoding: gzip\r\n" + HTML, fields=FLAG), CUT),
-        (response("a", gzip.compress(BODY), "Content-Encoding: gzip\r\n" + HTML, fields=FLAG), "Möwe"),
+        (response("a", gzip.compress(BODY)[:-9], ZIPPED, fields=FLAG), CUT),
+        (response("a", gzip.compress(BODY), ZIPPED, fields=FLAG), "Möwe"),
         (response("a", BODY + b"</HTML>\n<!-- 0.2 s -->\n", fields=FLAG), "Möwe"),
-        (response("a", b"Notice: x\n" + BODY, f"{HTML}\r\nContent-Encoding: gzip"), "Möwe"),
-        (response("a", BODY, status="103 Early Hints\r\nLink: </a>\r\n\r\nHTTP/1.1 200 OK"), "Möwe"),
-        (response("a", b"%PDF-1.4", fields=digest(http_block(b"%PDF-1.4"))), "binary file served as a page"),
+        (response("a", b"Notice: x\n" + BODY, ZIPPED), "Möwe"),
+        (
+            response("a", BODY, status="103 Early Hints\r\nLink: </a>\r\n\r\nHTTP/1.1 200 OK"),
+            "Möwe",
+        ),
+        (
+            response("a", b"%PDF-1.4", fields=digest(http_block(b"%PDF-1.4"))),
+            "binary file served as a page",
+        ),
     ],
-)  # fmt: skip
+)
 def test_what_the_crawler_met_is_read_or_counted_and_is_no_failure(record, outcome):
     assert outcomes(record) == [outcome]
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from reprlib import repr as abridged
-from typing import IO, TypeAlias
+from typing import IO, Any, Protocol, TypeAlias, runtime_checkable
 
 from glossator.document import Document
 from glossator.errors import InputError, UsageError
@@ -33,15 +33,26 @@ from glossator.readers.io.streams import (
 )
 from glossator.workers import available_cores
 
-Location: TypeAlias = "str | os.PathLike[str] | bytes | Source"
+Location: TypeAlias = "str | os.PathLike[str] | bytes | Source | DoclingDocument"
 
 MOST_BYTES = 256 * 2**20  # in one document
 UNKNOWN_SIZE = 100_000  # what a source counts for until it has been fetched
 TOO_LARGE = f"is over the limit of {MOST_BYTES >> 20} MB for one document; split it"
+_DOCLING_IMAGES = {part: {"__all__": {"image"}} for part in ("pages", "pictures", "tables")}
 _HEAD_BYTES = 2**16
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _BEFORE_OR_AFTER_PATH = re.compile(r"^\w+://[^/?#]*|[?#].*")
 _CONTENT = re.compile(r"^\s*<|\n")  # where a name was expected
+
+
+@runtime_checkable
+class DoclingDocument(Protocol):
+    """What tells docling's document from other objects, without importing docling."""
+
+    schema_name: Any
+    name: str
+
+    def model_dump_json(self, *, by_alias: bool, exclude: Any) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -207,7 +218,7 @@ def require_text(name: str, text: str) -> None:
     if not text or text.isspace():
         raise InputError(name, "is empty; check the step that wrote it")
     if text.startswith("%PDF-"):
-        raise InputError(name, "is a PDF, which is binary; convert it to HTML or text first")
+        raise InputError(name, "is a PDF; give its name the ending .pdf")
     if is_binary(text):
         raise InputError(name, "is binary, or text in an unmarked encoding; save it as UTF-8 text")
 
@@ -231,6 +242,9 @@ def find_sources(
             yield location
         elif isinstance(location, bytes | bytearray):
             yield Source("<bytes>", bytes(location), threads=threads)
+        elif isinstance(location, DoclingDocument):
+            text = location.model_dump_json(by_alias=True, exclude=_DOCLING_IMAGES)
+            yield Source(f"<{location.name}>", text.encode())
         elif is_web(name := _name_of(location)):
             yield Source(name, seconds=seconds)
         else:
