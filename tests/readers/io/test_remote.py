@@ -24,7 +24,8 @@ class Hosted(MemoryFileSystem):
 
     @staticmethod
     def _get_kwargs_from_urls(path):
-        return fsspec.utils.infer_storage_options(path)
+        options = fsspec.utils.infer_storage_options(path)
+        return {"host": options["host"], "password": options.get("password")}
 
 
 @pytest.fixture

@@ -109,9 +109,8 @@ def test_compressed_input_is_read_whole_or_refused(tmp_path, suffix):
         (b"", "empty"),
         (b" \r\n", "empty"),
         (random.Random(0).randbytes(5000), "binary"),
-        (b"%PDF-1.7\n", "PDF"),
     ],
-    ids=["missing", "empty", "blank", "binary", "pdf"],
+    ids=["missing", "empty", "blank", "binary"],
 )
 def test_a_bad_input_is_named_with_its_cause(tmp_path, suffix, content, cause):
     path = tmp_path / f"input.{suffix}"
@@ -120,6 +119,12 @@ def test_a_bad_input_is_named_with_its_cause(tmp_path, suffix, content, cause):
     with pytest.raises(InputError) as caught:
         read(path)
     assert caught.value.source == str(path) and cause in caught.value.cause
+
+
+def test_a_pdf_named_as_text_is_refused(tmp_path):
+    (path := tmp_path / "a.txt").write_bytes(b"%PDF-1.7\n")
+    with pytest.raises(InputError, match="is a PDF"):
+        read(path)
 
 
 def test_an_empty_folder_and_a_vain_glob_are_errors(tmp_path):

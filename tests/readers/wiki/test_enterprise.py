@@ -21,4 +21,5 @@ def test_only_the_newest_copy_of_an_article_is_read():
 
 
 def test_an_empty_article_has_no_wikitext_field():
-    assert [page.text for page in read_all(article(1, 1, {"html": "<p>"}).encode())] == [""]
+    line = article(1, 1, {"html": "<html><title>Pier</title>\n<body></body></html>"})
+    assert [page.text for page in read_all(line.encode())] == [""]

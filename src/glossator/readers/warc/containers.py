@@ -57,6 +57,9 @@ def _copy(stored: IO[bytes], name: str, stack: ExitStack) -> IO[bytes]:
 def _zipped_frames(file: str | IO[bytes], name: str) -> Iterator[Frame]:
     try:
         with zipfile.ZipFile(file) as bundle:
+            # In a cut file, the library may find the directory of a zip file within it.
+            if min((entry.header_offset for entry in bundle.infolist()), default=0):
+                raise EOFError("its directory is missing")
             archives = sorted(filter(_ARCHIVE.search, bundle.namelist()))
             if not archives:
                 raise InputError(name, "is a zip file with no WARC file in it, so it is no WACZ")

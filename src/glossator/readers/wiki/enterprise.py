@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import tarfile
 from array import array
 from collections.abc import Iterable, Iterator
@@ -20,6 +21,7 @@ from glossator.readers.io.sources import Record, Source
 from glossator.readers.wiki.site import Site
 from glossator.readers.wiki.wikitext import parse_page
 
+_SHOWN_TEXT = re.compile(r"(?:^|>)\s*+[^<]++(?!</title>)")
 _PAGE_PROPERTY = 'property="mw:PageProp/disambiguation"'
 
 
@@ -76,7 +78,7 @@ def _archived_lines(source: Source) -> Iterator[bytes]:
 
 
 def _parse_line(source: str, line: str | bytes) -> Document | None:
-    shape = 'an Enterprise article, which has "name" and "article_body"'
+    shape = 'an Enterprise article, which has "name" and "article_body.wikitext"'
     return read_shaped(source, line, partial(_article, source), shape)
 
 
@@ -91,8 +93,10 @@ def _article(source: str, fields: Any) -> Document | None:
         capitalises=not fields.get("is_part_of", {}).get("identifier", "").endswith("wiktionary"),
         categories=Site.categories | categories,
     )
-    body = fields["article_body"]  # an empty field is left out
-    wikitext, html = body.get("wikitext", ""), body.get("html", "")
+    body = fields["article_body"]
+    html = body.get("html", "")
+    # Empty fields are left out, so only a page that shows some text must have wikitext.
+    wikitext = body["wikitext"] if _SHOWN_TEXT.search(html) else body.get("wikitext", "")
     number = identifier if isinstance(identifier := fields.get("identifier"), int) else None
     page = parse_page(source, site, string(fields["name"]), string(wikitext), number)
     return replace(
