@@ -13,7 +13,7 @@ _WORD = (
     r"|(?-i:Tab)(?= \d)|tbl\.?|табл(?:иц\w{1,3}|\.)|[qc]uadros?|taulukko|táblázat|πίνακας?"
     r"|exhibits?|표)|(?<![代发發発公手])表|جدول)"  # those make "deputy", "publish" and "watch"
 )
-_GAP = r"\s*(?:(?:n[or]\.|n[°º]|[№#(])\s*)?"
+_GAP = r"(?:[-‑–](?=\d)|\s*(?:(?:n[or]\.|n[°º]|[№#(])\s*)?)"
 _NUMERALS = "一二三四五六七八九十"
 _SPELT = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _LABEL = (
