@@ -54,7 +54,7 @@ class TableReader(BaseReader):
 
 def _fetched(location: Location, system: Any) -> Location:
     """The file through the caller's own file system, which has the credentials for it."""
-    if isinstance(location, bytes | Source) or "file" in system.protocol:
+    if not isinstance(location, str | os.PathLike) or "file" in system.protocol:
         return location
     name = os.fspath(location)
     with reaching(name):
