@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from html import escape
 from pathlib import PurePath
-from types import ModuleType
 from typing import NamedTuple
 
 from glossator.document import Document
-from glossator.errors import GlossatorError, InputError, MissingExtraError, require
+from glossator.errors import GlossatorError, InputError, MissingExtraError
 from glossator.readers.html.page import parse_html
 from glossator.readers.io.sources import Source
 from glossator.readers.io.streams import AccessError
@@ -30,10 +29,11 @@ class Cell(NamedTuple):
     rows: int = 1
 
 
-def converter(module: str, extra: str, source: Source) -> ModuleType:
-    """The library that reads the source, or an error that names its extra."""
+@contextmanager
+def needing_extra(source: Source) -> Iterator[None]:
+    """Make a missing extra the fault of this source alone."""
     try:
-        return require(module, extra)
+        yield
     except MissingExtraError as error:
         raise MissingConverterError(source.name, f"can't be read, as {error}") from error
 
@@ -57,7 +57,7 @@ def read_converted(
     """The document in `body`. With no title given, it takes its first heading or its name."""
     head = f'<html lang="{escape(language or "")}"><title>{escape(title or "")}</title><body>'
     document = parse_html(head + body, source)
-    if document.title or source in ("-", "<bytes>"):
+    if document.title or source == "-" or source.startswith("<"):
         return document
     name = PurePath(source).stem
     tables = tuple(replace(table, title=name) for table in document.tables)

@@ -24,20 +24,26 @@ Item: TypeAlias = dict[str, Any]
 MOST_CELLS = 5_000_000  # in one table
 
 _RUNNING_HEADS = ("page_header", "page_footer")
+_HEADINGS = ("title", "section_header")
 _LISTS = ("list", "ordered_list")
 _PICTURES = ("picture", "chart")
 _SCRIPTS = {"super": "sup", "sub": "sub"}
 
 
 def parse(source: Source) -> Document:
-    def convert(document: Item) -> str:
-        try:
-            return _Converter(document, source.name).children(document["body"])
-        except IndexError as error:
-            raise KeyError from error
+    def convert(document: Item) -> tuple[str, str | None]:
+        return _Converter(document, source.name).children(document["body"]), _title(document)
 
-    markup = read_shaped(source.name, source.read_bytes(), convert, "a whole DoclingDocument")
-    return read_converted(markup, source.name)
+    markup, title = read_shaped(
+        source.name, source.read_bytes(), convert, "a whole DoclingDocument"
+    )
+    return read_converted(markup, source.name, title)
+
+
+def _title(document: Item) -> str | None:
+    """docling's PDF models label a title as a section's heading, the first of the document."""
+    texts = document.get("texts", ())
+    return next((i["text"] for label in _HEADINGS for i in texts if i["label"] == label), None)
 
 
 class _Converter:
@@ -57,6 +63,8 @@ class _Converter:
 
     def _item(self, reference: Item) -> Item:
         _, kind, number = reference["$ref"].split("/")
+        if not 0 <= int(number) < len(self._document[kind]):
+            raise KeyError(reference["$ref"])
         item: Item = self._document[kind][int(number)]
         return item
 
@@ -85,10 +93,9 @@ class _Converter:
             return f"<ul{at}>{rest}</ul>"
         if label == "list_item":
             return f"<li{at}>{text}{rest}</li>"
-        if label in ("title", "section_header"):
-            return (
-                heading_markup(text, 1 if label == "title" else item.get("level", 1) + 1, at) + rest
-            )
+        if label in _HEADINGS:
+            level = 1 if label == "title" else item.get("level", 1) + 1
+            return heading_markup(text, level, at) + rest
         tag = "pre" if label == "code" else "p"
         return (text and f"<{tag}{at}>{text}</{tag}>") + rest
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from html import escape
 
 from glossator.document import Document
@@ -33,6 +34,7 @@ _FLOATS = ("table-wrap", "table-wrap-group", "fig", "fig-group", "boxed-text")
 _UNREAD = frozenset({"object-id", "alt-text", "long-desc", "permissions", "sec-meta", "index-term"})
 _BEST_ALTERNATIVE_FIRST = ("table", "math", "textual-form", "tex-math")
 _NOTE_KINDS = ("fn", "table-fn")
+_TABLE_TAG = re.compile("<table[^>]*>")
 
 
 def parse(source: Source) -> Document:
@@ -44,6 +46,8 @@ def parse(source: Source) -> Document:
 def article_markup(article: Element) -> str:
     """The title, abstracts, body and back matter as HTML. Cross-references become links."""
     _place_floats(article)
+    for head in article.findall(".//{*}thead"):
+        _extend_head(head)
     title = article.find("{*}front/{*}article-meta/{*}title-group/{*}article-title")
     parts = article.findall("{*}front/{*}article-meta/{*}abstract")
     parts += article.iterchildren("{*}body", "{*}back", "{*}floats-group", "{*}floats-wrap")
@@ -126,8 +130,23 @@ def _table(wrap: Element, level: int) -> str:
         for foot in wrap.iterchildren("{*}table-wrap-foot", "{*}attrib")
         for note in foot.xpath(".//*[local-name()='fn'] | *[local-name()='p']") or [foot]
     ]
-    figure = f"<figure{_attributes(wrap, 'id')}><figcaption>{caption}</figcaption>{tables}</figure>"
-    return figure + "".join(notes)
+    tables = _TABLE_TAG.sub(lambda tag: f"{tag[0]}<caption>{caption}</caption>", tables)
+    return f"<figure{_attributes(wrap, 'id')}>{tables}</figure>{''.join(notes)}"
+
+
+def _extend_head(head: Element) -> None:
+    """Take in the rows that its cells reach down to: in HTML, a span ends with its row group."""
+    reach = max(
+        (
+            number + int(span)
+            for number, row in enumerate(head)
+            for span in row.xpath("*/@rowspan")
+            if span.isdecimal()
+        ),
+        default=0,
+    )
+    if (body := head.getnext()) is not None:
+        head.extend(body[: max(reach - len(head), 0)])
 
 
 def _note_line(note: Element) -> str:
@@ -162,6 +181,8 @@ def _cross_reference(reference: Element, level: int) -> str:
     """One may name several tables: each of the others gets a link with no text."""
     content, kind = _content(reference, level), reference.get("ref-type")
     first, *others = [escape(name) for name in reference.get("rid", "").split()] or [""]
+    if kind == "table-fn" and content.isalpha():  # "ab" may say more than the note that it leads to
+        return content if name_of(reference.getparent()) == "sup" else f"<sup>{content}</sup>"
     if kind in _NOTE_KINDS:
         return f'<a href="#{first}" role="doc-noteref">{content}</a>'
     if kind == "bibr":  # raised, "16" after "10" would pass for a power

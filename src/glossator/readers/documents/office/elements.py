@@ -8,13 +8,13 @@ from html import escape
 from itertools import takewhile
 from typing import Any, TypeAlias
 
-from glossator.errors import InputError
+from glossator.errors import InputError, require
 from glossator.readers.documents.converted import (
     ENCRYPTED,
     Cell,
-    converter,
     converting,
     heading_markup,
+    needing_extra,
     table_markup,
 )
 from glossator.readers.documents.office.package import checked_bytes, is_compound
@@ -31,7 +31,8 @@ _CUT_SHORT = re.compile(r" document truncated\]|\[output truncated: ")
 
 def read_sections(source: Source, kind: str, ending: str) -> list[Node]:
     """A document's sections, or its slides. `ending` is that of the format before 2007."""
-    library = converter("office_oxide", "office", source)
+    with needing_extra(source):
+        library = require("office_oxide", "office")
     content = checked_bytes(source, kind)
     with converting(source, kind):
         try:

@@ -7,12 +7,12 @@ from html import escape
 from typing import Any
 
 from glossator.document import Document
-from glossator.errors import InputError
+from glossator.errors import InputError, require
 from glossator.readers.documents.converted import (
     ENCRYPTED,
-    converter,
     converting,
     heading_markup,
+    needing_extra,
     read_converted,
 )
 from glossator.readers.documents.office.package import checked_bytes
@@ -23,7 +23,8 @@ _KIND = "spreadsheet"
 
 
 def parse(source: Source) -> Document:
-    library = converter("anydoc", "office", source)
+    with needing_extra(source):
+        library = require("anydoc", "office")
     content = checked_bytes(source, _KIND)
     with converting(source, _KIND):
         try:

@@ -1,0 +1,1 @@
+"""LaTeX sources. pylatexenc parses them; nothing is run."""

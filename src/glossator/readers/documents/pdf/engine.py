@@ -1,0 +1,161 @@
+"""The one module that calls PyMuPDF. Its layout models come with it, so nothing is downloaded."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+from html import unescape
+from importlib import import_module
+from threading import Lock
+from typing import Any
+
+from glossator.errors import InputError, require
+from glossator.readers.documents.converted import ENCRYPTED, converting, needing_extra
+from glossator.readers.documents.pdf.layout import (
+    Box,
+    Kind,
+    Layout,
+    Line,
+    Page,
+    Region,
+    Sheet,
+    in_order,
+)
+from glossator.readers.documents.pdf.lines import length_of, read_line, turn_of
+from glossator.readers.io.sources import Source
+from glossator.readers.onnx_runtime import quiet_onnx_runtime
+
+_KINDS = {
+    "title": Kind.HEADING,
+    "section-header": Kind.HEADING,
+    "list-item": Kind.ITEM,
+    "caption": Kind.CAPTION,
+    "footnote": Kind.FOOTNOTE,
+    "page-header": Kind.RUNNING_HEAD,
+    "page-footer": Kind.RUNNING_HEAD,
+    "picture": Kind.PICTURE,
+    "table": Kind.TABLE,
+}
+# Without the model that looks at the page's image: half the time, and tables as good.
+_FEATURES = "rf"
+_LEAST_SIDEWAYS = 200  # characters; fewer are an axis's label or a stamp in the margin
+_THICKEST_RULE = 2.5  # points
+_MARGIN = 3  # points around a table, in which a rule still belongs to it
+_IN_USE = Lock()  # PyMuPDF is not safe in threads
+
+
+def read_layout(source: Source) -> Layout:
+    with needing_extra(source):
+        quiet_onnx_runtime("pdf")
+        library = require("pymupdf", "pdf")
+    content = source.read_bytes()
+    with _IN_USE, converting(source, "PDF"):
+        library.TOOLS.mupdf_display_errors(False)  # it would print them to standard output
+        with library.open(stream=content, filetype="pdf") as file:
+            _require_readable(source, file, content)
+            pages = [page for sheet in file for page in _upright_pages(library, sheet)]
+            return Layout(pages, unescape(file.metadata["title"] or "").strip(), file.language)
+
+
+def _require_readable(source: Source, file: Any, content: bytes) -> None:
+    if file.needs_pass:
+        raise InputError(source.name, ENCRYPTED)
+    # The engine mends what it can, and would give the first pages of a broken download.
+    if (
+        not file.is_pdf
+        or not file.page_count
+        or (file.is_repaired and b"%%EOF" not in content[-2048:])
+    ):
+        raise InputError(source.name, "is damaged or cut short; fetch or save it again")
+
+
+def _upright_pages(library: Any, page: Any) -> Iterator[Page]:
+    """The page once for each direction in which it has text. Wide tables are set sideways."""
+    page.remove_rotation()
+    lines = _text_lines(library, page)
+    lengths: Counter[int | None] = Counter()
+    for line in lines:
+        lengths[turn_of(line)] += length_of(line)
+    sideways = [turn for turn in (90, 180, 270) if lengths[turn] >= _LEAST_SIDEWAYS]
+    turned = 0
+    for turn in [0] * bool(lengths[0]) + sideways:
+        if turn:
+            page.set_rotation(turn - turned)
+            page.remove_rotation()
+            lines, turned = _text_lines(library, page), turn
+        sheet = Sheet(page.number + 1, page.rect.width, page.rect.height, turn)
+        upright = (read_line(line, sheet) for line in lines if turn_of(line) == 0)
+        if found := list(filter(None, upright)):
+            yield _regions(page, sheet, found)
+
+
+def _text_lines(library: Any, page: Any) -> list[Any]:
+    blocks = page.get_text("rawdict", flags=library.TEXT_MEDIABOX_CLIP)["blocks"]
+    return [line for block in blocks for line in block["lines"] if line["spans"]]
+
+
+@cache
+def _model() -> Any:
+    analyzer = import_module("pymupdf.layout.DocumentLayoutAnalyzer")
+    return analyzer.get_model(feature_set_name=_FEATURES, use_sort=False)
+
+
+def _find_groups(page: Any, sheet: Sheet) -> list[Any]:
+    groups: list[Any] = _model().predict(page, return_raw=True)
+    return groups
+
+
+def _regions(page: Any, sheet: Sheet, lines: list[Line]) -> Page:
+    groups = _find_groups(page, sheet)
+    boxes = [Box(*map(float, group["group_bbox"][:4])) for group in groups]
+    # Where regions overlap, a caption keeps its lines, then a table, and else the smaller one does.
+    claims = sorted(
+        (
+            group["class_name"] != "caption",
+            group["class_name"] != "table",
+            box.width * box.height,
+            number,
+        )
+        for number, (group, box) in enumerate(zip(groups, boxes, strict=True))
+    )
+    held = defaultdict(list)
+    regions = []
+    for line in lines:
+        holder = next((at for *_, at in claims if _holds(boxes[at], line.box)), None)
+        if holder is None:
+            regions.append(Region(Kind.TEXT, sheet, [line]))
+        else:
+            held[holder].append(line)
+    rules = None
+    for number, own in held.items():
+        group, box = groups[number], boxes[number]
+        region = Region(_KINDS.get(group["class_name"], Kind.TEXT), sheet, in_order(own))
+        if grid := group.get("table_grid"):
+            rules = _rules(page) if rules is None else rules
+            region.row_edges = sorted(box.top + float(edge) for edge in grid.h_lines)
+            region.column_edges = sorted(box.left + float(edge) for edge in grid.v_lines)
+            region.rules = [
+                rule
+                for rule in rules
+                if rule.shared_width(box) > 0 and rule.shared_height(box) > -_MARGIN
+            ]
+        regions.append(region)
+    return regions
+
+
+def _holds(box: Box, line: Box) -> bool:
+    return box.shared_width(line) >= line.width / 2 and box.shared_height(line) >= line.height / 4
+
+
+def _rules(page: Any) -> list[Box]:
+    """The horizontal lines, whether stroked or filled."""
+    boxes = []
+    for path in page.get_cdrawings():
+        for kind, *points in path["items"]:
+            if kind in ("l", "re"):
+                left, top, right, bottom = (*points[0], *points[1]) if kind == "l" else points[0]
+                boxes.append(
+                    Box(min(left, right), min(top, bottom), max(left, right), max(top, bottom))
+                )
+    return [box for box in boxes if box.height <= _THICKEST_RULE < box.width]

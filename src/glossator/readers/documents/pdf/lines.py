@@ -1,0 +1,66 @@
+"""Lines and words, from the characters that PyMuPDF lists."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from html import escape
+from itertools import groupby
+from typing import Any
+
+from glossator.readers.documents.pdf.layout import Box, Line, Sheet, Word, around
+
+_MONOSPACED, _BOLD = 8, 16  # among a span's flags
+_TURNS = {(1, 0): 0, (0, -1): 90, (-1, 0): 180, (0, 1): 270}
+# Fonts declare all sorts of heights, so a line's is taken from its size. In ems:
+_ASCENT, _DESCENT = 0.8, 0.2
+_SMALLER = 0.85  # than its line's type, for what is raised
+_LEAST_RISE = 0.15
+
+
+def turn_of(line: Any) -> int | None:
+    """The degrees clockwise that set the line upright. None if it is aslant, as a watermark is."""
+    across, down = line["dir"]
+    return _TURNS.get((round(across), round(down))) if min(abs(across), abs(down)) < 0.2 else None
+
+
+def length_of(line: Any) -> int:
+    return sum(len(span["chars"]) for span in line["spans"])
+
+
+def read_line(line: Any, sheet: Sheet) -> Line | None:
+    """None if it is blank."""
+    main = max(line["spans"], key=lambda span: span["size"] ** 3 * len(span["chars"]))
+    size, baseline = main["size"], main["origin"][1]
+    top, bottom = baseline - _ASCENT * size, baseline + _DESCENT * size
+    words = []
+    for is_space, run in groupby(_characters(line, size, baseline), lambda c: c[0].isspace()):
+        if not is_space:
+            letters, lefts, rights, raised = zip(*run, strict=True)
+            text = "".join(letters)
+            markup = _with_raised(letters, raised) if any(raised) else escape(text)
+            words.append(Word(text, markup, Box(min(lefts), top, max(rights), bottom), sheet))
+    if not words:
+        return None
+    is_monospaced = all(span["flags"] & _MONOSPACED for span in line["spans"])
+    box = around(word.box for word in words)
+    return Line(tuple(words), box, size, bool(main["flags"] & _BOLD), is_monospaced)
+
+
+def _characters(
+    line: Any, size: float, baseline: float
+) -> Iterator[tuple[str, float, float, bool]]:
+    for span in line["spans"]:
+        is_higher = span["origin"][1] < baseline - _LEAST_RISE * size
+        is_raised = is_higher and span["size"] < _SMALLER * size
+        for character in span["chars"]:
+            letter, (left, _, right, _) = character["c"], character["bbox"]
+            is_sound = letter >= " " and not "\ud800" <= letter <= "\udfff"
+            yield letter if is_sound or letter.isspace() else "\ufffd", left, right, is_raised
+
+
+def _with_raised(letters: tuple[str, ...], raised: tuple[bool, ...]) -> str:
+    parts = []
+    for is_raised, run in groupby(zip(letters, raised, strict=True), lambda pair: pair[1]):
+        text = escape("".join(letter for letter, _ in run))
+        parts.append(f"<sup>{text}</sup>" if is_raised else text)
+    return "".join(parts)
