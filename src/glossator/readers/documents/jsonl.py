@@ -10,6 +10,7 @@ from typing import Any
 
 from glossator.document import Document, Link, Span
 from glossator.errors import InputError
+from glossator.readers.io.addresses import without_secrets
 from glossator.readers.io.sources import Record, Source
 
 
@@ -58,7 +59,7 @@ def _document(source: str, fields: Any) -> Document:
         text,
         id=_optional(fields, "id", str, int),
         title=_optional(fields, "title", str),
-        url=_optional(fields, "url", str),
+        url=(url := _optional(fields, "url", str)) and without_secrets(url),
         language=_optional(fields, "language", str),
         links=tuple(checked_link(link, text) for link in links or ()),
         spans=None if spans is None else tuple(checked_span(span, text) for span in spans),

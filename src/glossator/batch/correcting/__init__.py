@@ -1,0 +1,1 @@
+"""Correcting a text, and correcting many files on the workers."""

@@ -1,0 +1,203 @@
+"""Many sources, each given back in its own format, from Python and from the command line."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from glossator.batch.correcting import targets
+from glossator.batch.correcting.parts import Part, parts_of
+from glossator.batch.correcting.task import Correct, Correcting, Piece
+from glossator.batch.correcting.text import Names, listed_names
+from glossator.batch.destinations import refuse_to_replace
+from glossator.batch.isolation import workers_for
+from glossator.batch.running import _without_standard_output, output_file, sources_to_read
+from glossator.batch.summary import Failure, Progress, Summary
+from glossator.batch.task import Limits
+from glossator.errors import GlossatorError, UsageError
+from glossator.readers.io.addresses import is_web, without_secrets
+from glossator.readers.io.records import batches
+from glossator.readers.io.sources import Location, Record, Source, find_sources
+from glossator.render.corrected import change_list
+from glossator.render.outputs import Output
+from glossator.workers import Workers
+
+if TYPE_CHECKING:
+    from glossator.index.store import Index
+
+Result = tuple[Part, Piece | None]  # None if the part's source can't be given back whole
+
+
+class _NotWhole(GlossatorError):
+    """What was written so far must not take the place of a file."""
+
+
+def correct_files(
+    sources: Location | Iterable[Location],
+    to: str | os.PathLike[str] | None = None,
+    *,
+    index: Index | None = None,
+    names: Names = (),
+    noise: str = "auto",
+    sure: float | None = None,
+    apart: bool = False,
+    changes: str | os.PathLike[str] | None = None,
+    apply: Location | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    limits: Limits = Limits(),  # noqa: B008 (frozen)
+    on_failure: Callable[[Failure], None] | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Summary:
+    """Write each source back with its words corrected, to standard output or to `to`.
+
+    `to` is a folder, which mirrors the inputs, if it ends in a slash or is one already. `changes`
+    names a CSV file for the list of changes. `apply` takes such a list, and makes its changes
+    alone. A bad document does not raise: it is among the summary's failures.
+    """
+    job = Correct(index, listed_names(names), noise, sure, apart)
+    if apply is not None and (job != Correct() or changes is not None):
+        raise UsageError("--apply makes the listed changes alone; leave out the other options")
+    target = None if to is None or to == "-" else os.fspath(to)
+    listing = None if changes is None else os.fspath(changes)
+    summary = Summary(found=Counter(change=0))
+    found = sources_to_read(sources, jobs, limits, summary)
+    found = found if target else _without_standard_output(found)
+    lists = list(
+        find_sources(name for name in (names, apply) if isinstance(name, str | os.PathLike))
+    )
+    paths = _checked_outputs(target, listing, found, lists)
+    listed = _rows_to_apply(apply, found, summary)
+    if apply is None:
+        job.check()
+    task = Correcting(job, Output(), limits, listing is not None, apply is not None)
+    progress = Progress(summary, len(found), on_failure, on_progress)
+    with suppress(_NotWhole), ExitStack() as stack:
+        workers = stack.enter_context(workers_for(found, jobs, scheduler, limits))
+        results = _results(task, found, listed, workers, progress)
+        if listing is not None:
+            results = _listing(results, stack.enter_context(output_file(listing)), listing)
+        if target and paths is not None:
+            _write_folder(results, target, paths)
+        else:
+            write = stack.enter_context(targets.to_file(target)) if target else None
+            _write_stream(results, write or targets.to_standard_output(), len(found))
+        if summary.failures and not summary.documents:
+            raise _NotWhole
+    return summary
+
+
+def _checked_outputs(
+    target: str | None, listing: str | None, sources: list[Source], lists: list[Source]
+) -> list[str] | None:
+    """The sources' paths within the target, if that is a folder."""
+    for name in (target, listing):
+        if name is not None and (not name or is_web(name)):
+            raise UsageError(f"can't write to {without_secrets(name)!r}; give a path")
+    paths = targets.mirrored(target, sources) if target and targets.is_folder(target) else None
+    files = (
+        [f"{target}/{path}" for path in paths] if paths is not None else [target] if target else []
+    )
+    if target and paths is None:
+        targets.check_file(target, sources)
+    for file in files if lists else ():
+        refuse_to_replace(file, lists)
+    if listing is not None:
+        if Source(listing).suffix not in (".csv", ".tsv", ".txt", "") or listing == "-":
+            raise UsageError(f"--changes {listing}: the list is a table; name a .csv or .tsv file")
+        try:
+            refuse_to_replace(listing, sources + lists)
+        except UsageError as error:
+            raise UsageError(f"--changes {listing} is also an input; name another file") from error
+        if Path(listing).resolve() in (Path(file).resolve() for file in files):
+            raise UsageError(f"--changes {listing} is also an output; name another file")
+    return paths
+
+
+def _rows_to_apply(
+    location: Location | None, sources: Sequence[Source], summary: Summary
+) -> dict[str, list[change_list.Listed]]:
+    rows = [] if location is None else change_list.read_changes(location)
+    listed = change_list.rows_by_source(rows, [source.name for source in sources])
+    if rows and not listed:
+        raise UsageError(f"the list is for other files, such as {rows[0].source}; name those")
+    if unused := len(rows) - sum(map(len, listed.values())):
+        summary.passed_over["row for another file"] += unused
+    return listed
+
+
+def _results(
+    task: Correcting,
+    sources: Sequence[Source],
+    listed: dict[str, list[change_list.Listed]],
+    workers: Workers,
+    progress: Progress,
+) -> Iterator[Result]:
+    """Every part, in order. A line that could not be corrected comes back as it was."""
+    under_way: deque[list[Record]] = deque()
+
+    def parts() -> Iterator[Part]:
+        for number, source in enumerate(sources):
+            yield from parts_of(source, number, listed.get(source.name, ()))
+
+    def groups() -> Iterator[list[Record]]:
+        for group in batches(parts(), task.job.batch_bytes):
+            under_way.append(group)
+            yield group
+
+    for outcome in task.map(groups(), workers):
+        pieces = {piece.place: piece for piece in outcome.pieces}
+        group = cast(list[Part], under_way.popleft())
+        progress.sources_done = group[-1].place[0] + (group[-1].line is None)
+        progress.add(outcome.summary)
+        for part in group:
+            piece = pieces.get(part.place)
+            if piece is None and part.line:
+                piece = Piece(part.place, part.line.encoded(), part.line.encoding)
+            yield part, piece
+
+
+def _listing(
+    results: Iterable[Result], write: Callable[[str], None], name: str
+) -> Iterator[Result]:
+    delimiter = "\t" if Source(name).suffix == ".tsv" else ","
+    # Without the byte-order mark, Excel reads the file in the system's own encoding.
+    write("\ufeff" + change_list.csv_lines([change_list.COLUMNS], delimiter))
+    for part, piece in results:
+        if piece and piece.rows:
+            write(change_list.csv_lines(piece.rows, delimiter))
+        yield part, piece
+
+
+def _write_stream(results: Iterable[Result], write: targets.Write, sources: int) -> None:
+    lost = set()
+
+    def pieces() -> Iterator[Piece]:
+        for part, piece in results:
+            if piece:
+                yield piece
+            else:
+                lost.add(part.place[0])
+
+    for piece in targets.joined(pieces()):
+        write(piece)
+    if len(lost) == sources:
+        raise _NotWhole
+
+
+def _write_folder(results: Iterable[Result], target: str, paths: Sequence[str]) -> None:
+    with targets.held(target) as folder:
+        for number, own in groupby(results, lambda result: result[0].place[0]):
+            with suppress(_NotWhole), ExitStack() as stack:
+                write = None
+                for _, piece in own:
+                    if piece is None:
+                        raise _NotWhole
+                    name = f"{folder.address}/{paths[number]}"
+                    write = write or stack.enter_context(targets.to_file(name))
+                    write(piece)
