@@ -16,11 +16,11 @@ def stacked(parts):
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def fit_weights(features, loss, ridge, *, standardise=False, start=None, steps=2000):
+def fit_weights(features, loss, ridge, *, standardise=False, start=None, rising=(), steps=2000):
     """The weights that minimise `loss(scores)`, which also gives its slope in each score.
 
     The ridge draws the weights to `start`, or to 0. With `standardise`, it acts on features of
-    unit spread.
+    unit spread. The weights of the features named in `rising` can't be negative.
     """
     matrix = np.column_stack(list(features.values())).astype("f4")
     is_constant = np.isin(list(features), CONSTANTS)
@@ -38,7 +38,9 @@ def fit_weights(features, loss, ridge, *, standardise=False, start=None, steps=2
         return value + pull @ away**2, slopes.astype("f4") @ matrix + 2 * pull * away
 
     options = {"maxiter": steps, "maxcor": 40}
-    weights = minimize(objective, anchor, jac=True, method="L-BFGS-B", options=options).x / scales
+    bounds = [(0 if name in rising else None, None) for name in features]
+    best = minimize(objective, anchor, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+    weights = best.x / scales
     weights[is_constant] -= centres @ weights
     return dict(zip(features, weights.round(4).tolist(), strict=True))
 

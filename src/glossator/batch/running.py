@@ -20,7 +20,7 @@ from glossator.batch.summary import Failure, Progress, Summary
 from glossator.batch.task import Limits, Task
 from glossator.errors import GlossatorError, UsageError, choose
 from glossator.readers.io.addresses import is_remote, without_secrets
-from glossator.readers.io.sources import Location, Source, find_sources
+from glossator.readers.io.sources import DoclingDocument, Location, Source, find_sources
 from glossator.readers.io.web import is_web
 from glossator.render.outputs import Output, encoded
 from glossator.render.terminal.screen import harmless
@@ -64,7 +64,7 @@ def run(
         found = [s for s in found if not (s.is_listed and folder.holds_own(s))]
         write_folder(task, found, folder, Workers(jobs, scheduler, isolate=True), progress)
     else:
-        found = found if target else _without_standard_output(found)
+        found = found if target else without_standard_output(found)
         with workers_for(found, jobs, scheduler, limits) as workers:
             _write_file(task, found, target, workers, progress)
     return summary
@@ -74,7 +74,7 @@ def sources_to_read(
     locations: Location | Iterable[Location], jobs: int | None, limits: Limits, summary: Summary
 ) -> list[Source]:
     """What a listing passes over, such as hidden files, is counted in the summary instead."""
-    if isinstance(locations, str | bytes | os.PathLike | Source):
+    if isinstance(locations, str | bytes | os.PathLike | Source | DoclingDocument):
         locations = [locations]
     found = list(find_sources(locations, jobs, seconds=limits.seconds, with_passed_over=True))
     summary.passed_over.update(source.passed_over for source in found if source.passed_over)
@@ -105,7 +105,7 @@ def _folder(task: Task, target: str | None) -> Folder | None:
     return Folder.at(target)
 
 
-def _without_standard_output(sources: list[Source]) -> list[Source]:
+def without_standard_output(sources: list[Source]) -> list[Source]:
     """A run that read what it writes, as after `read . > all.jsonl`, might never end."""
     try:
         output = os.fstat(sys.stdout.fileno())
