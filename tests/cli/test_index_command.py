@@ -59,7 +59,7 @@ def test_info_shows_the_sources_language_counts_size_and_format(capsys):
     build("dump.xml.bz2", "--language", "it", "--contexts", 2, "--seed", 7)
     assert main(["index", "info", "out.index", "--verify"]) == 0
     shown = dict(line.split(maxsplit=1) for line in capsys.readouterr().out.splitlines())
-    expected = {"format": "1", "language": "it", "entries": "4", "sources": "dump.xml.bz2"}
+    expected = {"format": "2", "language": "it", "entries": "4", "sources": "dump.xml.bz2"}
     assert shown.items() >= expected.items()
     assert shown["contexts"].endswith("(at most 2 an entry, seed 7)")
     assert shown["size"].endswith(" kB")

@@ -3,72 +3,23 @@
 from __future__ import annotations
 
 import json
-import mmap
 import os
 import shutil
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from glossator.arrays import Array
 from glossator.errors import InputError
+from glossator.index.array_folder import CHECKSUMS, ArrayFolder, map_array, writing
+from glossator.index.checked import BLOCK_BYTES, CheckedArray, Seal
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "glossator-index.json"
 
-_SAMPLE = 4096  # bytes at each end of an array that opening checks
-_SMALL = 8 * 2**20  # an array up to this size is checked whole
-
-
-class ArrayFolder:
-    """Arrays written piece by piece, so that none has to fit in memory."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._types: dict[str, str] = {}
-        self._checksums: dict[str, int] = {}
-        self._ends: dict[str, int] = {}
-
-    def append(self, name: str, values: Array) -> None:
-        data = np.ascontiguousarray(values, self._types.setdefault(name, values.dtype.str)).data
-        self._checksums[name] = zlib.crc32(data, self._checksums.get(name, 0))
-        with (self.path / name).open("ab") as file:
-            file.write(data)
-
-    def append_lengths(self, name: str, lengths: Array) -> None:
-        """Extend `NAME.offsets`, which says where each run of the array `name` begins."""
-        if name not in self._ends:
-            self.append(f"{name}.offsets", np.zeros(1, np.int64))
-        ends = self._ends.get(name, 0) + np.cumsum(lengths, dtype=np.int64)
-        self._ends[name] = int(ends[-1]) if len(ends) else self._ends.get(name, 0)
-        self.append(f"{name}.offsets", ends)
-
-    def read(self, name: str, start: int = 0, end: int | None = None) -> Array:
-        kind = np.dtype(self._types[name])
-        count = -1 if end is None else end - start
-        return np.fromfile(self.path / name, kind, count, offset=start * kind.itemsize)
-
-    def discard(self, name: str) -> None:
-        (self.path / name).unlink()
-        del self._types[name]
-
-    def seal(self) -> dict[str, Any]:
-        """Flush every array to the disk, and describe it for the manifest."""
-        described = {}
-        for name, kind in sorted(self._types.items()):
-            with (self.path / name).open("r+b") as file:
-                os.fsync(file.fileno())
-            data = _map(self.path / name)
-            described[name] = {
-                "type": kind,
-                "bytes": len(data),
-                "crc32": self._checksums[name],
-                "crc32_of_ends": _checksum_of_ends(data),
-            }
-        return described
+Manifest = dict[str, Any]
 
 
 def check_replaceable(path: Path) -> None:
@@ -83,74 +34,84 @@ def check_replaceable(path: Path) -> None:
         )
 
 
+@writing()
 def publish(folder: ArrayFolder, facts: Mapping[str, Any], path: Path) -> None:
     """Make the arrays the index at `path`, in one rename: readers see the old or the new."""
     check_replaceable(path)
     path = path.resolve()
     earlier = [old for old in path.glob("arrays-*") if old.name[7:].isdecimal()]
     name = f"arrays-{max((int(old.name[7:]) for old in earlier), default=0) + 1}"
-    manifest = {"format": FORMAT_VERSION, **facts, "folder": name, "arrays": folder.seal()}
+    manifest = {"format": FORMAT_VERSION, **facts, "folder": name, **folder.seal()}
     staged = folder.path.with_name("index")
     staged.mkdir()
     folder.path.rename(staged / name)
     with (staged / MANIFEST).open("w", encoding="ascii") as file:
-        json.dump(manifest, file, indent=1)
+        json.dump(manifest | {"crc32": _checksum(manifest)}, file, indent=1)
         file.flush()
         os.fsync(file.fileno())
-    if (path / MANIFEST).exists():
-        (staged / name).rename(path / name)
-        (staged / MANIFEST).replace(path / MANIFEST)
-    else:
+    if not (path / MANIFEST).exists():
         if path.exists():
             path.rmdir()
         staged.rename(path)
-    for old in earlier:
-        shutil.rmtree(old, ignore_errors=True)
-
-
-def open_arrays(path: Path, *, verify: bool = False) -> tuple[dict[str, Any], dict[str, Array]]:
-    """The manifest and the memory-mapped arrays. Only `verify` reads the large ones whole."""
-    if not (path / MANIFEST).is_file():
-        cause = f"is not a glossator index: it has no {MANIFEST}" if path.exists() else "not found"
-        raise InputError(str(path), f"{cause}. Make an index with `glossator index build`")
+        return
     try:
-        manifest = json.loads((path / MANIFEST).read_bytes())
+        (staged / name).rename(path / name)
+        (staged / MANIFEST).replace(path / MANIFEST)
+    finally:
+        for unused in [path / name] if (staged / MANIFEST).exists() else earlier:
+            shutil.rmtree(unused, ignore_errors=True)
+
+
+def read_manifest(path: Path) -> Manifest:
+    """Of any format up to the present one."""
+    with reading(path):
+        if not (path / MANIFEST).is_file():
+            cause = f"is not a glossator index: it has no {MANIFEST}"
+            cause = cause if path.exists() else "not found"
+            raise InputError(str(path), f"{cause}. Make an index with `glossator index build`")
+        manifest: Manifest = json.loads((path / MANIFEST).read_bytes())
         if manifest["format"] > FORMAT_VERSION:
             raise InputError(
                 str(path),
                 f"has format {manifest['format']}; this version reads up to {FORMAT_VERSION}. "
                 "Upgrade glossator to open it",
             )
-        return manifest, {
-            name: _open_array(path / manifest["folder"] / name, facts, verify)
-            for name, facts in manifest["arrays"].items()
-        }
+        return manifest
+
+
+def open_arrays(path: Path, manifest: Manifest) -> dict[str, CheckedArray]:
+    """The memory-mapped arrays, of which the sizes and both ends have been checked."""
+    with reading(path):
+        if manifest["crc32"] != _checksum(manifest):
+            raise ValueError(f"{MANIFEST} fails its checksum")
+        folder, arrays = path / manifest["folder"], {}
+        checksums = map_array(folder / CHECKSUMS, "<u4")
+        for name, facts in manifest["arrays"].items():
+            values = map_array(folder / name, facts["type"])
+            if values.nbytes != facts["bytes"]:
+                raise ValueError(f"{name} has {values.nbytes} bytes instead of {facts['bytes']}")
+            blocks = -(-values.nbytes // BLOCK_BYTES)
+            seal = Seal(checksums[:blocks], partial(damaged, path, f"{name} fails its checksum"))
+            arrays[name], checksums = CheckedArray(values, seal), checksums[blocks:]
+            arrays[name].check_ends()
+        return arrays
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns whatever goes wrong with the files of the index at `path` into an `InputError`."""
+    try:
+        yield
     except PermissionError as error:
         raise InputError(str(path), f"can't be read ({error}). Check its permissions") from error
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise damaged(path, error) from error
+        detail = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+        raise damaged(path, detail) from error
 
 
-def damaged(path: Path, error: Exception) -> InputError:
-    detail = f"{error} is missing" if isinstance(error, KeyError) else error
+def damaged(path: Path, detail: str) -> InputError:
     return InputError(str(path), f"the index is damaged ({detail}). Copy or build it again")
 
 
-def _open_array(path: Path, facts: Mapping[str, Any], verify: bool) -> Array:
-    data = _map(path)
-    if len(data) != facts["bytes"]:
-        raise ValueError(f"{path.name} has {len(data)} bytes instead of {facts['bytes']}")
-    if _checksum_of_ends(data) != facts["crc32_of_ends"] or (
-        (verify or len(data) <= _SMALL) and zlib.crc32(data) != facts["crc32"]
-    ):
-        raise ValueError(f"{path.name} fails its checksum")
-    return np.frombuffer(data, facts["type"])
-
-
-def _map(path: Path) -> mmap.mmap | bytes:
-    with path.open("rb") as file:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b""
-
-
-def _checksum_of_ends(data: mmap.mmap | bytes) -> int:
-    return zlib.crc32(data[:_SAMPLE] + data[-_SAMPLE:])
+def _checksum(manifest: Manifest) -> int:
+    return zlib.crc32(json.dumps({k: v for k, v in manifest.items() if k != "crc32"}).encode())

@@ -1,4 +1,4 @@
-"""A context as a row of keys. The index stores such rows, and a query is one too."""
+"""A context as a row of keys. The index gives such rows, and a query is one too."""
 
 from __future__ import annotations
 
@@ -25,6 +25,9 @@ WORDS = 1  # four columns: the two words before the anchor and the two after, st
 MARKS = 5  # two columns: the punctuation just before a link and just after
 SHAPES = 7  # two columns: how the words next to a link begin, as "A", "a" or "0"
 HEADER = 9
+# A placed row has, after its header, where its anchor or its whole text lies among `padded_terms`.
+FIRST, LAST, PLACED_ROW = HEADER, HEADER + 1, HEADER + 2
+PUNCTUATION = "\n!\"'(),-./:;?[]–—“”‘’"
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,10 @@ class KeyedTexts:
 
     def span_rows(self) -> Keys:
         """The context of each span."""
-        rows = context_rows(LINK, self.marked, self.words, self.terms)
+        return np.hstack([self.span_headers(), self.marked.around(self.terms, SIDE, BLANK)])
+
+    def span_headers(self) -> Keys:
+        rows = headers(LINK, self.marked, self.words)
         codes = code_points(self.text)
         rows[:, MARKS] = _marks(codes, self.marked.starts - 1, -1)
         rows[:, MARKS + 1] = _marks(codes, self.marked.ends, 1)
@@ -67,25 +73,33 @@ class KeyedTexts:
         rows[:, SHAPES:HEADER] = shapes * (rows[:, WORDS + 1 : WORDS + 3] != BLANK)
         return rows
 
-    def text_row(self, number: int, kind: int, most: int | None = None) -> Keys:
-        """One whole text, or its first `most` terms, as a context."""
-        terms = self.terms[self.marked.bounds[number] : self.marked.bounds[number + 1]]
-        header = np.zeros(HEADER, np.uint32)
-        header[KIND] = kind
-        return np.concatenate([header, terms[terms != BLANK][:most]])
 
-
-def context_rows(kind: int, spans: TokenSpans, words: Keys, terms: Keys) -> Keys:
-    """The spans' contexts, without marks and shapes, from the keys of every token."""
-    rows = np.zeros((len(spans.owners), HEADER + 2 * SIDE), np.uint32)
+def headers(kind: int, spans: TokenSpans, words: Keys) -> Keys:
+    """Those of the spans' contexts, without marks and shapes, from the keys of every token."""
+    rows = np.zeros((len(spans.owners), HEADER), np.uint32)
     rows[:, KIND] = kind
     rows[:, WORDS:MARKS] = spans.around(words, 2, BLANK)
-    rows[:, HEADER:] = spans.around(terms, SIDE, BLANK)
     return rows
+
+
+def padded_terms(terms: Keys, bounds: Ids) -> Keys:
+    """The texts' terms without stop words, and with `SIDE` blanks around each text."""
+    kept = np.flatnonzero(terms != BLANK)
+    return np.insert(terms.take(kept), kept.searchsorted(bounds).repeat(SIDE), BLANK)
+
+
+def padded_places(terms: Keys, spans: TokenSpans) -> tuple[Ids, Ids]:
+    """Where each span starts and ends among the `padded_terms`."""
+    kept, padding = np.flatnonzero(terms != BLANK), SIDE * (spans.owners + 1)
+    return kept.searchsorted(spans.firsts) + padding, kept.searchsorted(spans.lasts) + padding
+
+
+def placed_rows(headers: Keys, firsts: Ids, lasts: Ids) -> Keys:
+    return np.column_stack([headers, firsts.astype(np.uint32), lasts.astype(np.uint32)])
 
 
 def _marks(codes: Keys, places: Ids, step: int) -> Keys:
     """The punctuation mark or line break at each place, or past one space; else a space."""
     found = codes[places + step * (codes[places] == ord(" "))]
-    is_mark = np.isin(found, code_points("\n!\"'(),-./:;?[]–—“”‘’"))
+    is_mark = np.isin(found, code_points(PUNCTUATION))
     return np.where(is_mark, found, np.uint32(ord(" ")))

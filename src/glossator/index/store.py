@@ -5,40 +5,28 @@ from __future__ import annotations
 import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
-from glossator.arrays import Array, Ids, Strings, expand, find_keys
+from glossator.arrays import Array, Ids, expand
 from glossator.document import Document
 from glossator.errors import InputError
-from glossator.index.format import damaged, open_arrays
+from glossator.index.checked import CheckedArray, Runs, StoredStrings, TitlesOrOthers
+from glossator.index.format import FORMAT_VERSION, Manifest, open_arrays, read_manifest, reading
 from glossator.index.keys import Keys, keys_of
+from glossator.index.migration import migrated
 from glossator.rank.term_weights import TermStatistics
 from glossator.text.languages import language_named
 
 if TYPE_CHECKING:
+    from glossator.index.contexts import StoredContexts
     from glossator.index.shortlist import Shortlist
     from glossator.readers.io.sources import Location
 
-
-class Contexts(NamedTuple):
-    """For kernels. Entry e has the contexts `bounds[e]:bounds[e + 1]`; see `rows.py` for one."""
-
-    bounds: Array
-    offsets: Array  # context c is `keys[offsets[c]:offsets[c + 1]]`
-    keys: Keys
-    profile_lengths: Array  # of each entry
-
-
-class Cues(NamedTuple):
-    """For kernels. The terms in bucket b lead to `entries[offsets[b]:offsets[b + 1]]`."""
-
-    offsets: Array
-    entries: Keys
-    links: Array  # to each entry
+_INNER_FACTS = ("arrays", "folder", "digest", "crc32", "stemmer")
 
 
 def opened(index: Index | str | os.PathLike[str]) -> Index:
@@ -50,28 +38,27 @@ class Index:
     """Entries (articles or labels) with their names and contexts, and a corpus's word counts.
 
     Everything is memory-mapped: opening reads next to nothing, and processes share the pages.
-    Entries are numbered from the most linked to the least.
+    What a look-up reads is checked first. Entries are numbered from the most linked to the least.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, verify: bool = False) -> None:
         self.path = Path(path).absolute()
-        self._manifest, self._arrays = open_arrays(Path(path), verify=verify)
-        try:
-            self.language = language_named(self._manifest["language"])
-            self.total_words: int = self._manifest["tokens"]
+        self._manifest, self._arrays = _open(Path(path), verify)
+        with reading(Path(path)):
+            self.language = language_named(self._manifest["language"], self._manifest["stemmer"])
+            self.total_words: int = max(self._manifest["tokens"], 1)  # others divide by it
             self.total_links: int = self._manifest["links"]
-            self.titles = self._strings("entries.title")
-            self.urls = self._strings("entries.url")
-            self.summaries = self._strings("entries.summary")
-            self.names = self._strings("names.name")
-            self.spellings = self._strings("senses.spelling")
-            self._targets = self._strings("targets.title")
-        except (KeyError, AttributeError) as error:
-            raise damaged(Path(path), error) from error
+            self.total_contexts: int = self._manifest["contexts"]
+            self.titles = StoredStrings(self._runs("entries.title"))
+            self.urls = StoredStrings(self._runs("entries.url"))
+            self.summaries = StoredStrings(self._runs("entries.summary"))
+            self.names = StoredStrings(self._runs("names.name"))
+            self.spellings = self._titles_or("senses.spelling", "senses.entry")
+            self._targets = self._titles_or("targets.title", "targets.entry")
 
     @classmethod
     def open(cls, path: str | os.PathLike[str], *, verify: bool = False) -> Index:
-        """The index at `path`. Sizes and samples are always checked; `verify` reads every byte."""
+        """The index at `path`. `verify` checks every byte now, and not when it is first read."""
         return cls(path, verify=verify)
 
     @classmethod
@@ -90,7 +77,7 @@ class Index:
     ) -> Index:
         """Index linked or labelled text, and open the result.
 
-        `language` defaults to that of the first documents. Each entry keeps a sample of at most
+        `language` defaults to that of most documents. Each entry keeps a sample of at most
         `contexts` contexts, drawn with `seed`. An input that can't be read raises `InputError`, or
         goes to `on_error` while the rest is indexed.
         """
@@ -101,8 +88,8 @@ class Index:
         build.run([sources] if is_one else sources)  # type: ignore[list-item, arg-type]
         return cls(path)
 
-    def __reduce__(self) -> tuple[type[Index], tuple[Path]]:
-        return Index, (self.path,)
+    def __reduce__(self) -> tuple[object, tuple[Path, str]]:
+        return _arrive, (self.path, self.fingerprint())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Index) and self.fingerprint() == other.fingerprint()
@@ -118,88 +105,96 @@ class Index:
 
     def info(self) -> dict[str, Any]:
         """The format version, sources, language, counts and size in bytes."""
-        facts = {k: v for k, v in self._manifest.items() if k not in ("arrays", "folder")}
+        facts = {k: v for k, v in self._manifest.items() if k not in _INNER_FACTS}
         return facts | {
             "entries": len(self),
             "names": len(self.names),
-            "contexts": len(self._arrays["contexts.row.offsets"]) - 1,
             "words": len(self._arrays["words.key"]),
             "terms": len(self._arrays["terms.key"]),
-            "bytes": sum(array.nbytes for array in self._arrays.values()),
+            "bytes": sum(array.unchecked.nbytes for array in self._arrays.values()),
         }
 
     def fingerprint(self) -> str:
         """The same for two indexes only if they hold the same."""
-        return "-".join(f"{facts['crc32']:x}" for facts in self._manifest["arrays"].values())
+        return f"{self._manifest['digest']}-{self.language.code}"
 
     def find_entry(self, title: str) -> int | None:
         """The number of the entry with this title, or that this title redirects to."""
         place = bisect_left(self._targets, title)
         is_found = place < len(self._targets) and self._targets[place] == title
-        return int(self._arrays["targets.entry"][place]) if is_found else None
+        return self._arrays["targets.entry"].between(place, place + 1)[0] if is_found else None
 
     @cached_property
     def shortlist(self) -> Shortlist:
         from glossator.index.shortlist import Shortlist
 
-        return Shortlist(
-            self.names, self._arrays["names.lists.offsets"], self._arrays["names.lists"]
-        )
+        return Shortlist(self.names.runs, self._runs("names.lists"))
+
+    @cached_property
+    def contexts(self) -> StoredContexts:
+        from glossator.index.contexts import StoredContexts
+
+        return StoredContexts(self._arrays.__getitem__)
+
+    def cued_by(self, terms: Keys) -> tuple[Ids, Ids]:
+        """The entries for which each term is a cue, end to end, and where each term's start."""
+        from glossator.index.varints import decode
+
+        lists = self._runs("cues.lists")
+        return decode(*lists.locate(terms.astype(np.int64) & len(lists) - 1), True)
 
     @property
-    def contexts(self) -> Contexts:
-        names = (
-            "entries.contexts.offsets",
-            "contexts.row.offsets",
-            "contexts.row",
-            "entries.length",
-        )
-        return Contexts(*(self._arrays[name] for name in names))
-
-    @property
-    def cues(self) -> Cues:
-        return Cues(
-            *(self._arrays[n] for n in ("cues.lists.offsets", "cues.lists", "entries.links"))
-        )
-
-    @property
-    def rarities(self) -> Array:
+    def rarities(self) -> CheckedArray:
         """By the low bits of a term's key; see `profiles.py`."""
         return self._arrays["terms.rarity"]
 
+    def rarities_of(self, terms: Keys) -> Array:
+        return self.rarities[terms & len(self.rarities) - 1]
+
+    def profile_lengths(self, entries: Ids) -> Array:
+        return self._arrays["entries.length"][entries]
+
     def links_to(self, entries: Ids) -> Array:
-        return self._arrays["entries.links"][entries]
+        return self._arrays["entries.links"].numbers(entries)
 
     def have_articles(self, entries: Ids) -> Array:
-        return self.summaries.offsets[entries + 1] > self.summaries.offsets[entries]
+        return self.summaries.runs.lengths(entries) > 0
 
     def usual_senses(self, entries: Ids) -> Ids:
         """A sense is an entry under one of its names. This one is the most linked."""
-        return self._arrays["entries.usual_sense"][entries].astype(np.intp)
+        return self._arrays["entries.usual_sense"].numbers(entries)
 
     def senses_named(self, names: Array, most: int) -> tuple[Ids, Ids]:
         """The `most` commonest senses of each name: the place of each one's name, and itself."""
-        offsets = self._arrays["names.senses.offsets"]
-        return expand(offsets[names], np.minimum(offsets[names + 1] - offsets[names], most))
+        firsts, lasts = (self._arrays["names.senses.offsets"].numbers(names + i) for i in (0, 1))
+        return expand(firsts, np.minimum(lasts - firsts, most))
+
+    def name_counts(self, names: Array) -> Array:
+        """How often each name's words occur in the corpus, linked or not, and in any case.
+
+        It is never less than the name's links. An index of format 1 has an estimate, which is
+        often too high for a name of three words or more.
+        """
+        return self._arrays["names.count"].numbers(names)
 
     def names_of(self, senses: Ids) -> Ids:
-        return self._arrays["names.senses.offsets"].searchsorted(senses, "right") - 1
+        return self._arrays["names.senses.offsets"].search(senses, "right") - 1
 
     def entries_of(self, senses: Ids) -> Ids:
-        return self._arrays["senses.entry"][senses].astype(np.intp)
+        return self._arrays["senses.entry"].numbers(senses)
 
     def links_of(self, senses: Ids) -> Array:
-        return self._arrays["senses.links"][senses]
+        return self._arrays["senses.links"].numbers(senses)
 
     def capitalised_links_of(self, senses: Ids) -> Array:
-        return self._arrays["senses.capitalised"][senses]
+        return self._arrays["senses.capitalised"].numbers(senses)
 
     def are_titles(self, senses: Ids) -> Array:
         """Whether each one's name is its entry's title, or that of a redirect to it."""
         return self._arrays["senses.is_title"][senses]
 
     def term_statistics(self, terms: Sequence[str]) -> TermStatistics:
-        places = find_keys(self._arrays["terms.key"], keys_of(terms))
+        places = self._arrays["terms.key"].find(keys_of(terms))
         return TermStatistics(
             self._counts("terms.count", places),
             self._counts("terms.documents", places),
@@ -212,18 +207,68 @@ class Index:
     def word_counts(self, words: Sequence[str] | Keys) -> Array:
         """How often each lower-case word, or the word with each key, occurs in the corpus."""
         keys = words if isinstance(words, np.ndarray) else keys_of(words)
-        return self._counts("words.count", find_keys(self._arrays["words.key"], keys))
+        return self._counts("words.count", self._arrays["words.key"].find(keys))
 
     def pair_counts(self, lefts: Keys, rights: Keys) -> Array:
         """How often each word follows its left word, up to 255. Words are given by `keys_of`."""
-        from glossator.index.pairs import pair_counts
+        from glossator.index.pairs import stored_pair_counts
 
-        return pair_counts(self._arrays["words.pairs"], lefts, rights)
+        return stored_pair_counts(self._arrays.__getitem__, lefts, rights)
 
     def _counts(self, name: str, places: Array) -> Array:
         counts = np.zeros(places.shape, np.int64)
         counts[places >= 0] = self._arrays[name][places[places >= 0]]
         return counts
 
-    def _strings(self, name: str) -> Strings:
-        return Strings(self._arrays[name], self._arrays[f"{name}.offsets"])
+    def _runs(self, name: str) -> Runs:
+        return Runs.named(self._arrays.__getitem__, name)
+
+    def _titles_or(self, name: str, entries: str) -> TitlesOrOthers:
+        return TitlesOrOthers(self._runs(name), self._arrays[entries], self.titles)
+
+
+def _open(path: Path, verify: bool) -> tuple[Manifest, dict[str, CheckedArray]]:
+    """A rebuild may remove the arrays after their manifest was read. Then the new ones are read."""
+    while True:
+        found = read_manifest(path)
+        try:
+            is_current = found["format"] == FORMAT_VERSION
+            home = path if is_current else migrated(path, found, verify=verify)
+            manifest = found if is_current else read_manifest(home)
+            arrays = open_arrays(home, manifest)
+        except InputError:
+            if read_manifest(path) == found:
+                raise
+        else:
+            for array in arrays.values() if verify else ():
+                array.whole()
+            return manifest | {"format": found["format"]}, arrays
+
+
+def _arrive(path: Path, fingerprint: str) -> Index:
+    """The index in a worker. An error raised while unpickling would pass for a crash."""
+    try:
+        return _reopen(path, fingerprint)
+    except InputError as error:
+        return _Unavailable(error)
+
+
+@lru_cache(maxsize=1)  # a worker keeps its arrays through a rebuild, and its checked blocks
+def _reopen(path: Path, fingerprint: str) -> Index:
+    index = Index(path)
+    if index.fingerprint() != fingerprint:
+        raise InputError(str(path), "was rebuilt during this run. Run again, to use the new index")
+    return index
+
+
+class _Unavailable(Index):
+    """Stands for an index that a worker could not open, and says why when it is used."""
+
+    def __init__(self, error: InputError) -> None:
+        self._error = error
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise self._error
+
+    def __reduce__(self) -> Any:
+        return _Unavailable, (self._error,)

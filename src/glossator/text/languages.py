@@ -28,6 +28,9 @@ _ENGLISH_STOP_WORDS = """
     what when where whether which while who whom whose why will with within without would yet you
     your yours yourself
 """
+# Codes that wikis and wordfreq use for a language that Snowball and the stop lists call otherwise.
+_STEMMED_AS = {"nb": "no", "nn": "no", "nob": "no", "nno": "no", "sh": "hr", "fil": "tl"}
+_OTHER_NAMES = {"simple": "en", "eng": "en", "iw": "he", "in": "id"}
 _OPENING = 2000  # tokens that tell the language
 _PLAINLY_ENGLISH = 0.3  # the share of stop words that spares comparing the languages
 _UNWRITTEN = dict.fromkeys(map(ord, "\u00ad\u200c\u200d"))
@@ -45,18 +48,19 @@ class Terms:
 class Language:
     """Get one from `language_named`. A language with no stemmer or stop list keeps its words."""
 
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, stemmer: str) -> None:
         self.code = code
-        self.stop_words = _stop_words(code)
+        self.stemmer = stemmer  # the code under which its stemmer and stop words are found
+        self.stop_words = _stop_words(stemmer)
         try:
-            self._stemmer = Stemmer.Stemmer("porter" if code == "en" else code, 0)
+            self._stemmer = Stemmer.Stemmer("porter" if stemmer == "en" else stemmer, 0)
         except KeyError:
             self._stemmer = None
         self._known: dict[str, str] = {}
         self._lock = Lock()  # a Snowball stemmer holds state
 
-    def __reduce__(self) -> tuple[object, tuple[str]]:
-        return language_named, (self.code,)
+    def __reduce__(self) -> tuple[object, tuple[str, str]]:
+        return language_named, (self.code, self.stemmer)
 
     def stems(self, words: Sequence[str]) -> list[str]:
         """The term of each lower-case word, and "" for a stop word."""
@@ -80,9 +84,14 @@ class Language:
         return Terms((numbers[1:] - 1).take(tokens.ids), stems[1:])
 
 
-def language_named(code: str) -> Language:
-    """The language with an ISO 639 code; a region, as in "pt-BR", is ignored."""
-    return _language(code.strip().lower().replace("_", "-").partition("-")[0])
+def language_named(code: str, stemmer: str | None = None) -> Language:
+    """The language with an ISO 639 code; a region, as in "pt-BR", is ignored.
+
+    An index gives the `stemmer` that it was built with, since queries must be cut alike.
+    """
+    code = code.strip().lower().replace("_", "-").partition("-")[0]
+    code = _OTHER_NAMES.get(code, code) if code.isascii() and code.isalpha() else "und"
+    return _language(code, stemmer or _STEMMED_AS.get(code, code))
 
 
 def language_of(tokens: Tokens, declared: str | None = None) -> Language:
@@ -93,15 +102,15 @@ def language_of(tokens: Tokens, declared: str | None = None) -> Language:
         word for i in tokens.ids[:_OPENING].tolist() if (word := tokens.words[i])[0].isalpha()
     ]
     if sum(map(_stop_words("en").__contains__, opening)) >= _PLAINLY_ENGLISH * len(opening):
-        return _language("en")
+        return language_named("en")
     from glossator.text.common_words import likeliest_language
 
-    return _language(likeliest_language(opening))
+    return language_named(likeliest_language(opening))
 
 
 @cache
-def _language(code: str) -> Language:
-    return Language(code if code.isascii() and code.isalpha() else "und")
+def _language(code: str, stemmer: str) -> Language:
+    return Language(code, stemmer)
 
 
 @cache

@@ -27,9 +27,8 @@ def path(tmp_path):
 
 
 def contexts_of(index, title):
-    entry, offsets = index.find_entry(title), index.arrays["contexts.row.offsets"]
-    rows = range(*index.arrays["entries.contexts.offsets"][entry : entry + 2])
-    return [index.arrays["contexts.row"][offsets[row] : offsets[row + 1]] for row in rows]
+    _, offsets, keys = index.contexts.of(np.array([index.find_entry(title)]))
+    return np.split(keys, offsets[1:-1])
 
 
 def test_entries_have_their_redirects_url_and_first_sentence(path):
@@ -142,18 +141,6 @@ def test_harm_to_any_file_is_noticed_on_opening(path, harm):
         with pytest.raises(InputError, match=r"damaged|not a glossator index"):
             Index.open(path)
         file.write_bytes(content)
-
-
-def test_the_middle_of_an_array_is_checked_if_it_is_small_or_on_request(path, monkeypatch):
-    with (path / "arrays-1/words.pairs").open("r+b") as file:
-        file.seek(30_000)
-        file.write(b"harm")
-    with pytest.raises(InputError, match=r"words\.pairs fails its checksum"):
-        Index.open(path)
-    monkeypatch.setattr("glossator.index.format._SMALL", 1000)
-    Index.open(path)
-    with pytest.raises(InputError, match=r"words\.pairs fails its checksum"):
-        Index.open(path, verify=True)
 
 
 def test_strings_of_any_script_come_back():

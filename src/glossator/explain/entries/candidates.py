@@ -9,11 +9,10 @@ import numpy as np
 from glossator.arrays import Array, Ids, keep_best
 from glossator.explain.entries.queries import REACH_WEIGHTS
 from glossator.index.keys import BLANK, Keys
+from glossator.index.packing import CUE_LIST_LIMIT
 from glossator.index.profiles import RARITY_UNIT
 from glossator.index.store import Index
 from glossator.jit import kernel
-
-_CUE_LIST_LIMIT = 500  # of a longer list only the most linked entries are read
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Candidates:
     @property
     def pairs(self) -> Ids:
         """A number for each pair, which sorts by query."""
-        return self.queries << 32 | self.senses
+        return self.queries.astype(np.int64) << 32 | self.senses
 
     def where(self, chosen: Array) -> Candidates:
         return Candidates(self.queries[chosen], self.senses[chosen])
@@ -54,41 +53,47 @@ def senses_of(index: Index, queries: Ids, names: Array, most: int) -> Candidates
 
 def by_context(index: Index, queries: Ids, terms: Keys, most: int) -> Candidates:
     """For each query and its row of terms, the entries with most cues, under their usual names."""
-    entries = _cued_entries(terms, index.rarities, *index.cues, min(most, len(index)))
+    distinct, lists = np.unique(terms, return_inverse=True)
+    cued, offsets = index.cued_by(distinct)
+    lists = np.where(terms == BLANK, -1, lists.reshape(terms.shape))
+    weights = REACH_WEIGHTS.astype(float) ** 0.7 * index.rarities_of(terms) / RARITY_UNIT
+    fillers = index.links_to(np.arange(min(most, len(index))))
+    entries = _cued_entries(
+        lists, weights, offsets, cued, index.links_to(cued), fillers, len(index)
+    )
     senses = index.usual_senses(entries.ravel())
     return Candidates(queries.repeat(entries.shape[1]), senses)
 
 
-@kernel(boundscheck=True)
+@kernel()
 def _cued_entries(
-    terms: Keys, rarities: Array, offsets: Array, lists: Keys, links: Keys, most: int
+    lists: Ids, weights: Array, offsets: Ids, cued: Ids, links: Ids, fillers: Ids, entries: int
 ) -> Ids:
-    """The `most` entries with the best cues. The most linked fill any room that is left."""
-    best = np.empty((len(terms), most), np.intp)
-    scores = np.zeros(len(links), np.float32)
-    touched = np.empty(terms.shape[1] * _CUE_LIST_LIMIT + most, np.intp)
-    kept = np.empty(most, np.float32)
-    for query in range(len(terms)):
+    """For each row of lists, the entries with the best cues. `links` goes with `cued`.
+
+    The most linked entries fill any room that is left; `fillers` has their links.
+    """
+    most = len(fillers)
+    best, kept = np.empty((len(lists), most), np.intp), np.empty(most, np.float32)
+    scores = np.zeros(entries, np.float32)
+    touched = np.empty(lists.shape[1] * CUE_LIST_LIMIT + most + 1, np.intp)
+    their_links = np.empty(len(touched), np.float32)
+    for query in range(len(lists)):
         for count in range(most):
-            touched[count], scores[count] = count, 1e-6
+            touched[count], their_links[count], scores[count] = count, fillers[count], 1e-6
         count = most
-        for place in range(terms.shape[1]):
-            key = terms[query, place]
-            if key == BLANK:
+        for place in range(lists.shape[1]):
+            own, weight = lists[query, place], weights[query, place]
+            if own < 0:
                 continue
-            bucket = key & len(offsets) - 2
-            weight = REACH_WEIGHTS[place] ** 0.7 * rarities[key & len(rarities) - 1] / RARITY_UNIT
-            for entry in lists[offsets[bucket] : offsets[bucket + 1]][:_CUE_LIST_LIMIT]:
-                touched[count] = entry
+            for at in range(offsets[own], offsets[own + 1]):
+                entry = cued[at]
+                touched[count], their_links[count] = entry, links[at]
                 count += scores[entry] == 0
                 scores[entry] += weight
         kept[:] = -1
-        for entry in touched[:count]:
-            keep_best(
-                best[query],
-                kept,
-                entry,
-                scores[entry] * np.sqrt(np.sqrt(np.float32(1 + links[entry]))),
-            )
-            scores[entry] = 0
+        for i in range(count):
+            score = scores[touched[i]] * np.sqrt(np.sqrt(np.float32(1) + their_links[i]))
+            keep_best(best[query], kept, touched[i], score)
+            scores[touched[i]] = 0
     return best

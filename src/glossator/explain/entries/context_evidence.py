@@ -18,6 +18,7 @@ from glossator.linear import Features
 DECIDING_TERMS = 5
 _PRIOR_WORDS = 1000  # keeps every word of a tiny corpus from seeming common
 _SLOTS = 1 << 14  # of the table of a query's terms; the farther of two that collide is dropped
+_OUTWARDS = np.argsort(-REACH_WEIGHTS, kind="stable")  # the places of its terms, nearest first
 _COSINE, _LIKELIHOOD, _OVERLAP, _NEAREST, _ITSELF = range(5)
 # Which of the header's columns must agree for each kind of neighbour.
 _NEIGHBOURS = {
@@ -47,9 +48,17 @@ def context_evidence(
     index: Index, queries: Queries, asked: Ids, entries: Ids, *, are_links: bool = False
 ) -> Agreement:
     """For each pair of a query and an entry."""
-    terms, agreements, deciding = _compare(
-        queries.terms, queries.rows, asked, entries, *index.contexts, index.rarities, are_links
-    )
+    terms = np.zeros((len(asked), _ITSELF + 1), np.float32)
+    agreements = np.zeros((len(asked), len(_PATTERNS) + 2), np.float32)
+    deciding = np.full((len(asked), DECIDING_TERMS), -1, np.intp)
+    distinct, places = np.unique(entries, return_inverse=True)
+    rarities, lengths = index.rarities_of(queries.terms), index.profile_lengths(entries)
+    for portion, contexts in index.contexts.in_portions(distinct):
+        pairs = np.flatnonzero((places >= portion.start) & (places < portion.stop))
+        _compare(
+            queries.terms, rarities, queries.rows, pairs, asked, places - portion.start, lengths,
+            *contexts, are_links, terms, agreements, deciding,
+        )  # fmt: skip
     evidence: Features = {
         "log cosine": np.log(terms[:, _COSINE] + 0.01),
         "term likelihood": terms[:, _LIKELIHOOD],
@@ -78,29 +87,33 @@ def _chances(index: Index, rows: Keys) -> Array:
     return np.stack(columns, axis=1)
 
 
-@kernel(boundscheck=True, fastmath=True)
+@kernel(fastmath=True)
 def _compare(
     terms: Keys,
+    rarities: Array,
     headers: Keys,
+    pairs: Ids,
     asked: Ids,
     entries: Ids,
-    bounds: Array,
-    offsets: Array,
-    contexts: Keys,
     lengths: Floats,
-    rarities: Array,
+    bounds: Ids,
+    offsets: Ids,
+    contexts: Keys,
     are_links: bool,
-) -> tuple[Floats, Floats, Ids]:
-    measures = np.zeros((len(asked), _ITSELF + 1), np.float32)
-    agreements = np.zeros((len(asked), len(_PATTERNS) + 2), np.float32)
-    deciding = np.full((len(asked), DECIDING_TERMS), -1, np.intp)
+    measures: Floats,
+    agreements: Floats,
+    deciding: Ids,
+) -> None:
+    """Fill the last three's rows for the `pairs` whose entries' contexts are at hand."""
     slots = np.zeros(_SLOTS, np.uint8)
     weights, rarity = np.zeros(terms.shape[1], np.float32), np.zeros(terms.shape[1], np.float32)
     sums, holders = np.zeros(terms.shape[1], np.float32), np.zeros(terms.shape[1], np.float32)
-    for i in range(len(asked)):
+    loaded = -1
+    for i in pairs:
         keys, entry = terms[asked[i]], entries[i]
-        if i == 0 or asked[i] != asked[i - 1]:
-            _load_query(keys, rarities, slots, weights, rarity)
+        if asked[i] != loaded:
+            loaded = asked[i]
+            _load_query(keys, rarities[loaded], slots, weights, rarity)
         sums[:], holders[:] = 0, 0
         total = 0.0
         for number in range(bounds[entry], bounds[entry + 1]):
@@ -114,8 +127,7 @@ def _compare(
             total += share
             if row[KIND] <= MENTION:
                 _add_agreements(row, headers[asked[i]], agreements[i])
-        _measure(weights, rarity, sums, holders, total, lengths[entry], measures[i], deciding[i])
-    return measures, agreements, deciding
+        _measure(weights, rarity, sums, holders, total, lengths[i], measures[i], deciding[i])
 
 
 @kernel(inline="always")
@@ -130,19 +142,17 @@ def _is_same(row: Keys, other: Keys) -> bool:
 def _load_query(keys: Keys, rarities: Array, slots: Array, weights: Floats, rarity: Floats) -> None:
     """Sum each term's weights at its nearest place, and scale the vector to length 1."""
     weights[:] = 0
-    reach = len(keys) // 2
-    order = [reach + (step // 2 if step % 2 else -1 - step // 2) for step in range(2 * reach)]
-    for place in order[::-1]:
+    for place in _OUTWARDS[::-1]:
         slots[keys[place] & _SLOTS - 1] = place
-        rarity[place] = rarities[keys[place] & len(rarities) - 1] / RARITY_UNIT
-    for place in order:
+        rarity[place] = rarities[place] / RARITY_UNIT
+    for place in _OUTWARDS:
         nearest = slots[keys[place] & _SLOTS - 1]
         if keys[place] != BLANK and keys[nearest] == keys[place]:
             weights[nearest] += REACH_WEIGHTS[place]
     length = 1e-9
-    for place in order:
+    for place in _OUTWARDS:
         length += (weights[place] * rarity[place]) ** 2
-    for place in order:
+    for place in _OUTWARDS:
         weights[place] /= np.sqrt(length)
 
 

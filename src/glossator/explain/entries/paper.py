@@ -37,9 +37,8 @@ class Dictionary:
         classifier: Classifier,
         without: Keys | None = None,
     ) -> None:
-        bounds, offsets, values, _ = index.contexts
-        sizes = np.minimum(bounds[entries + 1] - bounds[entries], most)
-        groups, rows = expand(bounds[entries], sizes)
+        bounds, offsets, values = index.contexts.of(entries, most)
+        groups, rows = expand(bounds[:-1], np.diff(bounds))
         is_used = np.isin(values[offsets[rows] + KIND], (LINK, LABELLED_TEXT))
         if without is not None:
             places = np.minimum(offsets[rows, None] + np.arange(len(without)), len(values) - 1)
@@ -68,7 +67,7 @@ class Dictionary:
 
 def word_scores(index: Index, queries: Queries, classifier: Classifier) -> Scored:
     """For each query, some entries and their scores."""
-    if len(index.contexts.offsets) <= _MOST_CONTEXTS:
+    if index.total_contexts < _MOST_CONTEXTS:
         whole = _whole_dictionary(index, classifier)
         return [(whole.entries, scores) for scores in whole.scores(queries.rows)]
     return shortlisted_scores(index, queries, classifier)

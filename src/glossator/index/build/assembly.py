@@ -4,25 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from glossator.arrays import Array, Strings
-from glossator.index import pairs, profiles
-from glossator.index.build.columns import number_column, numbers, row_column, runs, write_table
+from glossator.index import packing, pairs, profiles
+from glossator.index.array_folder import PIECE, ArrayFolder
+from glossator.index.build.columns import number_column, numbers, row_column, runs
 from glossator.index.build.database import Database
 from glossator.index.build.mentions import Mentions, ShardTokens
 from glossator.index.build.shards import Shard
-from glossator.index.format import ArrayFolder
+from glossator.index.contexts import StoredContexts
 from glossator.index.inversion import bucket_count, invert
 from glossator.index.keys import Keys
-from glossator.index.shortlist import file_names
+from glossator.index.name_keys import file_names
+from glossator.index.phrases import PhraseCounter
+from glossator.index.shortlist import LIST_LIMIT
 
 _MENTIONS_PER_LINK = 4
-_PIECE = 1 << 22  # values of an array that are read back at a time
+_NAMES_COUNTED = 1 << 22  # in one pass over the corpus, which takes up to 1 GB
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ class Assembly:
             """SELECT title, links, coalesce(url, '') AS url, coalesce(summary, '') AS summary
                FROM entries LEFT JOIN articles USING (title) ORDER BY entry""",
         )
-        self._write("targets", "SELECT target AS title, entry FROM targets ORDER BY target")
+        self._write("targets", "SELECT target AS whole, entry FROM targets ORDER BY target")
+        self._pack_titles("targets", "title")
 
     def write_names(self) -> None:
         self.database.find_senses()
@@ -51,15 +53,17 @@ class Assembly:
             self.arrays.append_lengths("names.senses", numbers(batch[1], np.uint32))
         self._write(
             "senses",
-            """SELECT entry, senses.links, capitalised, is_title, spelling
+            """SELECT entry, senses.links, capitalised, is_title, spelling AS whole
                FROM senses JOIN names USING (name) ORDER BY number, senses.links DESC, entry""",
         )
         entries, links = self.arrays.read("senses.entry"), self.arrays.read("senses.links")
         best = np.zeros(entries.max() + 1, np.int64)
-        for first in range(0, len(entries), _PIECE):
-            senses = np.arange(first, min(first + _PIECE, len(entries)))
+        for first in range(0, len(entries), PIECE):
+            senses = np.arange(first, min(first + PIECE, len(entries)))
             np.maximum.at(best, entries[senses], links[senses].astype(np.int64) << 32 | senses)
-        self.arrays.append("entries.usual_sense", best.astype(np.uint32))
+        self.arrays.append_numbers("entries.usual_sense", best.astype(np.uint32))
+        self._count_names()
+        self._pack_titles("senses", "spelling")
 
     def write_counts(self) -> None:
         self._write(
@@ -86,34 +90,31 @@ class Assembly:
             mentions.count(tokens)
             pairs.add_pairs(sketch, tokens.words[: max(room, 0)])
             room -= len(tokens.words)
-        self.arrays.append("words.pairs", sketch)
-        files: list[Path] = []
-        for entries, draws, rows in mentions.draw(self._tokens(), self.seed):
-            files.append(self.arrays.path.with_name(f"mentions-{len(files)}.parquet"))
-            contexts = row_column(rows, np.full(len(rows), rows.shape[1]))
-            write_table(
-                files[-1], entry=number_column(entries), draw=number_column(draws), context=contexts
-            )
-        self.database.add_files("mentions", files)
+        packing.write_pairs(self.arrays, sketch)
+        pieces = (
+            {"entry": number_column(of), "draw": number_column(draws), "context": row_column(rows)}
+            for of, draws, rows in mentions.draw(self._tokens(), self.seed)
+        )
+        self.database.add_table("mentions", pieces)
 
-    def write_contexts(self) -> None:
-        """Keep each entry's lowest draws. Those that are far too high aren't even sorted."""
-        counts = np.zeros(self.database.count("SELECT count(*) FROM entries"), np.int64)
-        for batch in self.database.stream(
-            f"""SELECT entry, context FROM (
-                    SELECT entry, draw, context FROM contexts JOIN targets USING (target)
-                    WHERE draw * links < {2 * self.cap + 50}
-                    UNION ALL SELECT entry, draw, context FROM mentions
-                ) ORDER BY entry, draw"""
-        ):
-            entries = numbers(batch[0], np.uint32)
-            places = counts[entries] + np.arange(len(entries)) - entries.searchsorted(entries)
-            is_kept = places < self.cap
-            np.add.at(counts, entries[is_kept], 1)
-            values, lengths = runs(batch[1], np.uint32)
-            self.arrays.append("contexts.row", values[is_kept.repeat(lengths)])
-            self.arrays.append_lengths("contexts.row", lengths[is_kept])
-        self.arrays.append_lengths("entries.contexts", counts)
+    def _count_names(self) -> None:
+        """A name is looked for in the spelling of its commonest sense."""
+        senses, links = self.arrays.read("names.senses.offsets"), self.arrays.read("senses.links")
+        for first in range(0, len(senses) - 1, _NAMES_COUNTED):
+            own = senses[first : first + _NAMES_COUNTED + 1]
+            counter = PhraseCounter(self.arrays.strings("senses.whole").take(own[:-1]))
+            for tokens in self._tokens():
+                counter.add(tokens.words, tokens.bounds)
+            linked = np.add.reduceat(links[own[0] : own[-1]], own[:-1] - own[0])
+            self.arrays.append_numbers("names.count", np.maximum(counter.counts(), linked))
+
+    def _pack_titles(self, table: str, column: str) -> None:
+        """Replace the column `whole` by one that leaves out the entries' own titles."""
+        arrays, whole = self.arrays, f"{table}.whole"
+        packing.write_unless_titles(
+            arrays, f"{table}.{column}", arrays.strings(whole), arrays.read(f"{table}.entry")
+        )
+        arrays.discard(whole, f"{whole}.offsets")
 
     def _mentions(self) -> Mentions:
         """Names that mostly mean one entry, and that are a usual way to refer to it."""
@@ -140,48 +141,33 @@ class Assembly:
                 self._append(f"{table}.{name}", column)
 
     def _append(self, name: str, column: pa.Array) -> None:
-        if pa.types.is_integer(column.type):
-            self.arrays.append(name, numbers(column, str(column.type)))
+        if name.endswith(".key"):
+            self.arrays.append(name, numbers(column, np.uint32))
+        elif pa.types.is_integer(column.type):
+            self.arrays.append_numbers(name, numbers(column, str(column.type)))
         else:
-            values, lengths = runs(column, np.uint8)
-            self.arrays.append(name, values)
-            self.arrays.append_lengths(name, lengths)
+            self.arrays.append_runs(name, *runs(column, np.uint8))
 
 
 def write_shortlist(arrays: ArrayFolder) -> None:
-    names = Strings(arrays.read("names.name"), arrays.read("names.name.offsets"))
-    _write_lists(arrays, "names.lists", *file_names(names))
+    lists = file_names(arrays.strings("names.name"))
+    packing.write_lists(arrays, "names.lists", *lists, LIST_LIMIT)
 
 
 def write_profiles(arrays: ArrayFolder) -> None:
     """Each entry's profile length, and the lists that lead from a cue to its entries."""
-    bounds, rarities = arrays.read("entries.contexts.offsets"), arrays.read("terms.rarity")
-    pieces, first = [0], 0
-    while first < len(bounds) - 1:
-        last = max(first + 1, int(bounds.searchsorted(bounds[first] + _PIECE // 50, "right")) - 1)
-        offsets = arrays.read("contexts.row.offsets", bounds[first], bounds[last] + 1)
+    entries, rarities = np.arange(len(arrays.read("entries.links"))), arrays.read("terms.rarity")
+    for portion, found in StoredContexts(arrays.trusted).in_portions(entries):
         lengths, cues, counts = profiles.summarise(
-            arrays.read("contexts.row", offsets[0], offsets[-1]),
-            offsets - offsets[0],
-            bounds[first : last + 1] - bounds[first],
-            rarities,
+            found.keys, found.offsets, found.bounds, rarities
         )
         arrays.append("entries.length", lengths)
         arrays.append("cue keys", cues)
-        arrays.append("cue entries", np.arange(first, last, dtype=np.uint32).repeat(counts))
-        pieces.append(pieces[-1] + len(cues))
-        first = last
+        arrays.append("cue entries", entries[portion].astype(np.uint32).repeat(counts))
 
-    def postings() -> Iterator[tuple[Keys, Keys]]:
-        for start, end in pairwise(pieces):
-            yield arrays.read("cue keys", start, end), arrays.read("cue entries", start, end)
+    def postings() -> list[tuple[Keys, Keys]]:
+        return [(arrays.read("cue keys"), arrays.read("cue entries"))]
 
-    _write_lists(arrays, "cues.lists", *invert(postings, bucket_count(2 * pieces[-1])))
-    arrays.discard("cue keys")
-    arrays.discard("cue entries")
-
-
-def _write_lists(arrays: ArrayFolder, name: str, lengths: Array, slices: Iterator[Keys]) -> None:
-    arrays.append_lengths(name, lengths)
-    for lists in slices:
-        arrays.append(name, lists)
+    lists = invert(postings, bucket_count(2 * len(arrays.read("cue keys"))))
+    packing.write_lists(arrays, "cues.lists", *lists, packing.CUE_LIST_LIMIT)
+    arrays.discard("cue keys", "cue entries")

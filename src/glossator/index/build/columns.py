@@ -11,6 +11,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from glossator.arrays import Array, Strings
+from glossator.index.array_folder import writing
 from glossator.index.keys import Keys
 
 
@@ -24,10 +25,14 @@ def string_column(strings: Iterable[str]) -> pa.Array:
     return _run_column(pa.large_string(), packed.data, packed.offsets)
 
 
-def row_column(rows: Keys, lengths: Array) -> pa.Array:
-    """Contexts, given end to end, as one binary value each."""
-    offsets = np.concatenate([[0], lengths.cumsum()]) * rows.itemsize
-    return _run_column(pa.large_binary(), rows.ravel(), offsets)
+def row_column(rows: Keys) -> pa.Array:
+    return binary_column(rows.ravel(), np.full(len(rows), rows.shape[1]))
+
+
+def binary_column(values: Array, lengths: Array) -> pa.Array:
+    """Runs, given end to end, as one binary value each."""
+    offsets = np.concatenate([[0], lengths.cumsum()]).astype(np.int64) * values.itemsize
+    return _run_column(pa.large_binary(), values, offsets)
 
 
 def numbers(column: pa.Array, kind: Any) -> Array:
@@ -43,6 +48,7 @@ def runs(column: pa.Array, kind: Any) -> tuple[Array, Array]:
     return values, np.diff(bounds) // values.itemsize
 
 
+@writing()
 def write_table(path: Path, **columns: pa.Array) -> None:
     table = pa.Table.from_arrays(list(columns.values()), list(columns))
     parquet.write_table(

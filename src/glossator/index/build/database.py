@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import duckdb
@@ -66,7 +66,7 @@ CREATE TABLE senses AS
            arg_max(spelling, links::HUGEINT << 64 | hash(spelling)) AS spelling
     FROM (
         SELECT lower(spelling) AS name, spelling, entry, links, is_title
-        FROM spellings WHERE is_plain UNION ALL FROM folded
+        FROM spellings WHERE is_plain UNION ALL SELECT * EXCLUDE file FROM folded
     ) GROUP BY name, entry;
 DROP TABLE spellings;
 CREATE TABLE names AS
@@ -102,7 +102,19 @@ class Database:
         self._connection.close()
 
     def add_files(self, table: str, files: Iterable[Path]) -> None:
-        self._connection.execute(f"CREATE VIEW {table} AS FROM read_parquet({_listed(files)})")
+        """Without hive partitioning, which would take a folder such as lang=en for a column."""
+        self._connection.execute(
+            f"""CREATE VIEW {table} AS SELECT *, file_index::UINTEGER AS file
+                FROM read_parquet({_listed(files)}, hive_partitioning = false)"""
+        )
+
+    def add_table(self, table: str, pieces: Iterable[Mapping[str, pa.Array]]) -> None:
+        """From the columns of at least one piece. A row's `file` is the number of its piece."""
+        files: list[Path] = []
+        for columns in pieces:
+            files.append(self._scratch / f"{table}-{len(files)}.parquet")
+            write_table(files[-1], **columns)
+        self.add_files(table, files)
 
     def count(self, query: str) -> int:
         return int(self._connection.execute(query).fetchall()[0][0] or 0)
@@ -121,22 +133,20 @@ class Database:
     def find_senses(self) -> None:
         """Make the tables `senses` and `names`, from anchors, titles and redirects."""
         self._connection.execute(_SPELLINGS)
-        files: list[Path] = []
-        for batch in self.stream(
-            "SELECT spelling, entry, links, is_title FROM spellings WHERE NOT is_plain"
-        ):
-            spellings = [" ".join(spelling.split()) for spelling in batch[0].to_pylist()]
-            files.append(self._scratch / f"senses-{len(files)}.parquet")
-            write_table(
-                files[-1],
-                name=string_column(map(fold, spellings)),
-                spelling=string_column(spellings),
-                entry=batch[1],
-                links=batch[2],
-                is_title=batch[3],
-            )
-        self.add_files("folded", files)
+        others = "SELECT spelling, entry, links, is_title FROM spellings WHERE NOT is_plain"
+        self.add_table("folded", map(_folded, self.stream(others)))
         self._connection.execute(_SENSES)
+
+
+def _folded(batch: pa.RecordBatch) -> dict[str, pa.Array]:
+    spellings = [" ".join(spelling.split()) for spelling in batch[0].to_pylist()]
+    return {
+        "name": string_column(map(fold, spellings)),
+        "spelling": string_column(spellings),
+        "entry": batch[1],
+        "links": batch[2],
+        "is_title": batch[3],
+    }
 
 
 def _listed(files: Iterable[Path]) -> str:

@@ -10,13 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glossator.arrays import Array, Ids
-from glossator.index.keys import Keys, keys_of
-from glossator.index.rows import MENTION, context_rows
+from glossator.index.keys import Keys
+from glossator.index.phrases import PhraseKeys, extend, phrase_keys
+from glossator.index.rows import MENTION, headers, padded_places, placed_rows
 from glossator.jit import kernel
 from glossator.text.contexts import TokenSpans
-from glossator.text.tokens import tokenize_all
 
-PhraseKeys = NDArray[np.uint64]
 _MOST_WORDS = 4
 _OPENING, _WHOLE = 1, 2
 _PREFIX_BITS = 18
@@ -44,7 +43,7 @@ class Mentions:
     """Finds names in shards: first to count them, and then to draw `wanted` of each."""
 
     def __init__(self, names: Sequence[str], entries: Array, links: Array, wanted: Array) -> None:
-        phrases, openings = _phrases(names)
+        phrases, openings = phrase_keys(names)
         self._phrases, firsts = np.unique(phrases, return_index=True)
         self._entries, self._links, self._wanted = entries[firsts], links[firsts], wanted[firsts]
         self._counts = np.zeros(len(firsts), np.int64)
@@ -60,7 +59,7 @@ class Mentions:
         np.add.at(self._counts, self._find(tokens)[:, 0], 1)
 
     def draw(self, shards: Iterable[ShardTokens], seed: int) -> Iterator[tuple[Array, Array, Keys]]:
-        """For each shard, the entries, the draws and the contexts of the mentions chosen."""
+        """For each shard, the entries, the draws and the placed rows of the mentions chosen."""
         chances = self._wanted / np.maximum(self._counts, 1)
         chances[self._counts > _MOST_MENTIONS_PER_LINK * self._links] = 0
         random = np.random.default_rng(seed)
@@ -69,7 +68,8 @@ class Mentions:
             names, firsts, lasts = found[random.random(len(found)) < chances[found[:, 0]]].T
             owners = tokens.bounds.searchsorted(firsts, "right") - 1
             spans = TokenSpans(tokens.bounds, owners, firsts, lasts)
-            rows = context_rows(MENTION, spans, tokens.words, tokens.terms)
+            places = padded_places(tokens.terms, spans)
+            rows = placed_rows(headers(MENTION, spans, tokens.words), *places)
             # Every link's draw is below 1, so mentions only fill the room that links leave.
             yield self._entries[names], 1 + random.random(len(names)), rows
 
@@ -77,32 +77,6 @@ class Mentions:
         return _find(
             tokens.words, tokens.is_linked, tokens.bounds, self._phrases, self._sieve, self._starts
         )
-
-
-def _phrases(names: Sequence[str]) -> tuple[PhraseKeys, PhraseKeys]:
-    """A key for the words of each name, and one for every opening of every name."""
-    phrases, openings = [np.zeros(0, np.uint64)], [np.zeros(0, np.uint64)]
-    for first in range(0, len(names), 100_000):
-        tokens, _, bounds = tokenize_all(names[first : first + 100_000])
-        openings.append(_running_keys(keys_of(tokens.words).take(tokens.ids), bounds))
-        phrases.append(openings[-1][bounds[1:]] * (np.diff(bounds) > 0))
-    return np.concatenate(phrases), np.concatenate(openings)
-
-
-@kernel(inline="always")
-def _extend(phrase: np.uint64, word: np.uint32) -> np.uint64:
-    return (phrase + np.uint64(word)) * np.uint64(0x9E3779B97F4A7C15)
-
-
-@kernel()
-def _running_keys(words: Keys, bounds: Ids) -> PhraseKeys:
-    """Item i + 1 is the key of a name's words up to word i."""
-    keys = np.zeros(len(words) + 1, np.uint64)
-    for name in range(len(bounds) - 1):
-        phrase = np.uint64(0)
-        for i in range(bounds[name], bounds[name + 1]):
-            phrase = keys[i + 1] = _extend(phrase, words[i])
-    return keys
 
 
 @kernel()
@@ -121,7 +95,7 @@ def _find(
         while first < bounds[text + 1]:
             phrase, end = np.uint64(0), first
             for last in range(first, min(first + _MOST_WORDS, bounds[text + 1])):
-                phrase = _extend(phrase, words[last])
+                phrase = extend(phrase, words[last])
                 hint = sieve[phrase & np.uint64(len(sieve) - 1)]
                 if is_linked[last] or not hint:
                     break

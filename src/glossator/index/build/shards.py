@@ -16,11 +16,20 @@ from glossator.arrays import Array, Ids
 from glossator.document import Document
 from glossator.errors import InputError
 from glossator.index.build.columns import number_column, row_column, string_column, write_table
-from glossator.index.keys import BLANK
-from glossator.index.rows import ARTICLE, LABELLED_TEXT, KeyedTexts
+from glossator.index.keys import BLANK, Keys
+from glossator.index.rows import (
+    ARTICLE,
+    HEADER,
+    KIND,
+    LABELLED_TEXT,
+    KeyedTexts,
+    padded_places,
+    placed_rows,
+)
 from glossator.jit import kernel
 from glossator.readers.io.records import parse_record
 from glossator.readers.io.sources import Record
+from glossator.text.contexts import TokenSpans
 from glossator.text.languages import language_named
 from glossator.text.sentences import paragraph_spans, sentence_spans
 
@@ -121,27 +130,33 @@ def _first_sentence(document: Document) -> str:
 def _write_contexts(documents: list[Document], keyed: KeyedTexts, seed: int, folder: Path) -> None:
     """A row for each link, labelled text and article. The lowest draws get into the index."""
     marked, text = keyed.marked, keyed.text
-    link_rows = keyed.span_rows()
     targets = [link[2] for document in documents for link in document.links]
     anchors = [text[a:b] for a, b in zip(marked.starts.tolist(), marked.ends.tolist(), strict=True)]
-    text_rows = []
-    for number, document in enumerate(documents):
-        if title := _entry_of(document):
-            kind, most = (LABELLED_TEXT, None) if document.label else (ARTICLE, _OPENING_TERMS)
-            text_rows.append(keyed.text_row(number, kind, most))
-            targets.append(title)
-            anchors.append(title)
-    kinds = np.array([*link_rows[:, 0].tolist(), *(row[0] for row in text_rows)], np.uint8)
+    titles = list(filter(None, map(_entry_of, documents)))
+    link_rows = placed_rows(keyed.span_headers(), *padded_places(keyed.terms, marked))
+    rows = np.vstack([link_rows, _text_rows(documents, keyed)])
+    kinds = rows[:, KIND]
     draws = np.random.default_rng([seed, zlib.crc32(keyed.words.data)]).random(len(kinds))
-    lengths = np.array([link_rows.shape[1]] * len(link_rows) + list(map(len, text_rows)), np.int64)
     write_table(
         folder / "contexts.parquet",
-        target=string_column(targets),
-        anchor=string_column(anchors),
+        target=string_column(targets + titles),
+        anchor=string_column(anchors + titles),
         is_use=number_column((kinds != ARTICLE).view(np.uint8)),
         draw=number_column(draws - (kinds == ARTICLE)),
-        context=row_column(np.concatenate([link_rows.ravel(), *text_rows]), lengths),
+        context=row_column(rows),
     )
+
+
+def _text_rows(documents: list[Document], keyed: KeyedTexts) -> Keys:
+    """The placed rows of the labelled texts, and of the openings of the articles."""
+    owners, bounds = np.flatnonzero([bool(_entry_of(d)) for d in documents]), keyed.marked.bounds
+    texts = TokenSpans(bounds, owners, bounds[owners], bounds[owners + 1])
+    firsts, lasts = padded_places(keyed.terms, texts)
+    is_labelled = np.array([bool(documents[owner].label) for owner in owners], bool)
+    headers = np.zeros((len(owners), HEADER), np.uint32)
+    headers[:, KIND] = np.where(is_labelled, LABELLED_TEXT, ARTICLE)
+    lasts = np.where(is_labelled, lasts, np.minimum(lasts, firsts + _OPENING_TERMS))
+    return placed_rows(headers, firsts, lasts)
 
 
 def _write_counts(documents: list[Document], keyed: KeyedTexts, folder: Path) -> int:

@@ -17,11 +17,13 @@ from tqdm import tqdm
 
 from glossator.document import Document
 from glossator.errors import InputError, UsageError
+from glossator.index.array_folder import ArrayFolder
 from glossator.index.build.assembly import Assembly, write_profiles, write_shortlist
 from glossator.index.build.database import Database
+from glossator.index.build.sampling import write_contexts
 from glossator.index.build.shards import Shard, make_shard
 from glossator.index.build.staging import Input, Staging, corpus_language
-from glossator.index.format import MANIFEST, ArrayFolder, check_replaceable, publish
+from glossator.index.format import MANIFEST, check_replaceable, publish
 from glossator.readers.io.sources import Location, Source, find_sources
 from glossator.text.languages import language_named
 from glossator.workers import Workers, available_cores
@@ -59,7 +61,6 @@ class Build:
                 shards = self._make_shards(inputs, staging)
                 self._require_whole(staging, shards)
                 arrays = ArrayFolder(folder / "unfinished-assembly/arrays")
-                arrays.path.mkdir(parents=True)
                 counts = self._assemble(shards, folder, arrays, self.jobs or available_cores())
                 publish(arrays, self._describe(inputs, staging, shards) | counts, self.path)
         except (OSError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
@@ -138,7 +139,8 @@ class Build:
     ) -> dict[str, int]:
         bar = tqdm(desc="Indexing", total=8, unit="step", disable=not self.progress)
         with bar:
-            with Database([folder / s.name for s in shards], arrays.path.parent, threads) as tables:
+            folders = [folder / shard.name for shard in shards]
+            with Database(folders, arrays.path.parent, threads) as tables:
                 tables.find_entries()
                 if not (links := tables.count("SELECT sum(links) FROM entries")):
                     raise NothingToIndexError(
@@ -153,15 +155,16 @@ class Build:
                     assembly.write_names,
                     assembly.write_counts,
                     assembly.write_pairs_and_find_mentions,
-                    assembly.write_contexts,
                 ):
                     step()
                     bar.update()
                 counts = {
+                    "contexts": write_contexts(tables, arrays, folders, self.contexts),
                     "links": links,
                     "tokens": tables.count("SELECT sum(count) FROM words"),
                     "term_tokens": tables.count("SELECT sum(count) FROM terms"),
                 }
+            bar.update()
             for write in (write_shortlist, write_profiles):
                 write(arrays)
                 bar.update()
@@ -173,6 +176,7 @@ class Build:
         names = list(dict.fromkeys(_name_of(item) for item in inputs if item not in staging.unread))
         return {
             "language": staging.language,
+            "stemmer": language_named(staging.language).stemmer,
             "sources": names[:_SOURCES_NAMED],
             "source_count": len(names),
             "contexts_per_entry": self.contexts,

@@ -4,54 +4,21 @@ from __future__ import annotations
 
 import os
 import re
-from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import accumulate, chain
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 from urllib.parse import SplitResult, parse_qs, unquote, urljoin, urlsplit
 
-from turbohtml import Element, Node, Text
+from turbohtml import Element
 
 from glossator.document import Link
 from glossator.readers.html.blocks import Block
+from glossator.readers.html.offsets import locate
 from glossator.readers.html.tree import squeeze
 
 _PAGE_ENDING = re.compile(r"(?:/(?:index|readme))?\.(?:x?html?|md|markdown|php)\Z|/\Z", re.I)
 _NOT_A_PAGE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|zip|gz|mp[34]|css|js|csv|xlsx?)\Z", re.I)
 # A namespace has no space after its colon, which tells "File:X" from "Alien: Covenant".
 _NAMESPACE = re.compile(r"[^\W\d][\w -]*:(?![ _\d])")
-_RUN = re.compile(r"\S+")
-
-
-class LazyLinks(Sequence[Link]):
-    """Links that are found on first use: the table job has no need of them."""
-
-    def __init__(self, find: Callable[[], tuple[Link, ...]]) -> None:
-        self._find = find
-
-    @cached_property
-    def _links(self) -> tuple[Link, ...]:
-        return self._find()
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._links[index]
-
-    def __iter__(self) -> Iterator[Link]:
-        return iter(self._links)
-
-    def __len__(self) -> int:
-        return len(self._links)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and self._links == tuple(other)
-
-    def __hash__(self) -> int:
-        return hash(self._links)
-
-    def __repr__(self) -> str:
-        return repr(self._links)
 
 
 def note_title(name: str) -> str:
@@ -148,40 +115,6 @@ def wiki_title(url: SplitResult) -> str | None:
 
 
 def find_links(blocks: list[Block], text: str, place: PageAddress) -> Iterator[Link]:
-    """Only white space sets the tree apart from the text, so the other characters are counted."""
-    ends = [block.start for block in blocks if block.nodes or block.cells][1:]
-    owners = (block for block in blocks if block.nodes or block.cells)
-    for block, end in zip(owners, [*ends, len(text)], strict=False):
-        nodes = chain(*block.cells.rows) if block.cells else block.nodes
-        anchors = list(_anchors(list(nodes), place))
-        if anchors:
-            runs = [run.span() for run in _RUN.finditer(text, block.start, end)]
-            yield from _locate(anchors, runs)
-
-
-def _anchors(nodes: list[Node], place: PageAddress) -> Iterator[Link]:
-    """The links, with offsets that leave out all white space."""
-    count = 0
-    for node in chain.from_iterable((top, *top.descendants) for top in nodes):
-        if isinstance(node, Text):
-            count += _size(node.data)
-        elif isinstance(node, Element) and node.tag == "a":
-            size = _size(node.text)
-            if size and (title := place.title_of(node)):
-                yield Link(count, count + size, title)
-
-
-def _size(text: str) -> int:
-    squeezed = squeeze(text)
-    return len(squeezed) - squeezed.count(" ")
-
-
-def _locate(anchors: list[Link], runs: list[tuple[int, int]]) -> Iterator[Link]:
-    before = [0, *accumulate(end - start for start, end in runs)]
-
-    def offset(count: int) -> int:
-        run = bisect_right(before, count) - 1
-        return runs[run][0] + count - before[run]
-
-    for anchor in anchors:
-        yield Link(offset(anchor.start), offset(anchor.end - 1) + 1, anchor.title)
+    for element, span in locate(blocks, text, ("a",)):
+        if title := place.title_of(element):
+            yield Link(*span, title)
