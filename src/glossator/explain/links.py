@@ -11,7 +11,7 @@ import numpy as np
 from glossator.arrays import Array, Ids
 from glossator.document import Document, Link
 from glossator.errors import UsageError, choose
-from glossator.explain.entries.answers import answers, trusting
+from glossator.explain.entries.answers import answers
 from glossator.explain.entries.evidence import link_candidates, link_case
 from glossator.explain.entries.model import Ranking, fitted_weights, rank
 from glossator.explain.entries.queries import Queries, by_document, check_spans, make_queries
@@ -46,13 +46,12 @@ class LinkChecker:
         for document in documents:
             check_spans(document, document.links)
         pending, texts = chain(*links), [document.text for document in documents]
-        with trusting(self._index):
-            glosses = (
-                gloss
-                for queries in make_queries(texts, links, self._index.language)
-                for gloss in self._glosses(queries, list(islice(pending, len(queries))))
-            )
-            return by_document(glosses, links)
+        glosses = (
+            gloss
+            for queries in make_queries(texts, links, self._index.language)
+            for gloss in self._glosses(queries, list(islice(pending, len(queries))))
+        )
+        return by_document(glosses, links)
 
     def _glosses(self, queries: Queries, links: list[Link]) -> Iterator[LinkGloss]:
         found = (self._index.find_entry(link.title) for link in links)
