@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from glossator.document import Block, Document
@@ -25,7 +25,7 @@ class Run:
 
 def prose_runs(document: Document) -> list[Run]:
     """All the text that is neither in a table's record nor a heading over something."""
-    blocks = document.blocks or tuple(_plain_blocks(document))
+    blocks = list(_paragraphs_apart(document.text, document.blocks or _plain_blocks(document)))
     tables = {table.index for table in document.tables}
     runs = [Run(())]
     path: list[Block] = []
@@ -50,12 +50,20 @@ def prose_runs(document: Document) -> list[Run]:
     return [run for run in runs if run.blocks]
 
 
+def _paragraphs_apart(text: str, blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if block.kind != "paragraph":
+            yield block
+            continue
+        for start, end in paragraph_spans(text[block.start : block.end]):
+            yield block._replace(start=block.start + start, end=block.start + end)
+
+
 def _plain_blocks(document: Document) -> Iterator[Block]:
-    """For a format without structure: what lies between blank lines and tables."""
+    """For a format without structure: the tables, and all between two as one block."""
     at = 0
-    for table in [*sorted(document.tables, key=lambda table: table.start), None]:
-        for start, end in paragraph_spans(document.text[at : table.start if table else None]):
-            yield Block(at + start, at + end, "paragraph")
-        if table:
-            yield Block(table.start, table.end, "table", table=table.index)
-            at = max(at, table.end)
+    for table in sorted(document.tables, key=lambda table: table.start):
+        yield Block(at, table.start, "paragraph")
+        yield Block(table.start, table.end, "table", table=table.index)
+        at = max(at, table.end)
+    yield Block(at, len(document.text), "paragraph")
