@@ -8,8 +8,9 @@ from glossator.errors import GlossatorError, InputError, MissingExtraError, Usag
 from glossator.named import submodule
 
 if TYPE_CHECKING:
+    from glossator.batch.correcting.files import correct_files
+    from glossator.batch.correcting.text import correct
     from glossator.explain.links import check_links
-    from glossator.explain.repair.changes import correct
     from glossator.explain.tables.explainer import explain_tables
     from glossator.explain.words.explainer import explain_words
     from glossator.index.store import Index
@@ -34,6 +35,7 @@ __all__ = [
     "check_links",
     "chunks",
     "correct",
+    "correct_files",
     "download_dump",
     "explain_tables",
     "explain_words",
@@ -49,7 +51,8 @@ _MODULES = {
     "Index": "index.store",
     "check_links": "explain.links",
     "chunks": "render.chunks.whole",
-    "correct": "explain.repair.changes",
+    "correct": "batch.correcting.text",
+    "correct_files": "batch.correcting.files",
     "download_dump": "readers.wiki.download",
     "explain_tables": "explain.tables.explainer",
     "explain_words": "explain.words",

@@ -26,6 +26,7 @@ _VERBS = {
     "tables": "find each table's explaining passages",
     "words": "explain garbled words",
     "chunks": "cut whole documents into chunks that stand alone",
+    "correct": "give files back with their garbled words put right",
     "links": "check how well each link's context supports its target",
     "explain": "do tables and words in one pass",
     "index": "build or describe an index of link contexts",
@@ -39,6 +40,7 @@ _EVALUATIONS = {
     "segments": "measure Pk of the segmenters on labelled texts",
     "retrieval": "measure how well chunks let a search find tables",
     "words": "measure how well garbled words are found and explained",
+    "corrections": "measure how many word errors are removed, against the true text",
     "links": "measure how well wrong links are told from right ones",
     "paper": "run the word paper's experiments on a linked corpus",
 }
