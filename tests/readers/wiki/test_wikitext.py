@@ -181,3 +181,14 @@ def test_real_articles_agree_with_mwparserfromhell(shared):
         code = mwparserfromhell.parse(text, skip_style_tags=True)
         theirs |= {(number, title) for title in prose_targets(code)}
     assert len(ours & theirs) / len(ours | theirs) > 0.995
+
+
+def test_blocks_tell_the_headings():
+    document = page("Lead.\n== [[Oar|Oars]] ==\n=== ''Ash'' ===\nOne.\n\nTwo.\n==End==")
+    assert [(document.text[b.start : b.end], b.level) for b in document.blocks] == [
+        ("Lead.", 0),
+        ("Oars", 2),
+        ("Ash", 3),
+        ("One.\n\nTwo.", 0),
+        ("End", 2),
+    ]

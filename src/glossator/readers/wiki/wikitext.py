@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cache, partial
 from itertools import accumulate
 from pathlib import PurePath
 
-from glossator.document import Document, Link
+from glossator.document import Block, Document, Link
 from glossator.readers.io.sources import Source
 from glossator.readers.wiki import markup
 from glossator.readers.wiki.markup import GAP
@@ -31,6 +32,9 @@ _ITALIC_POSSESSIVE = re.compile(r"''(?<!''')([^'\n]++)'''(?=s[ ,.])")
 _EMPTIED_BRACKET = re.compile(r"\((?:[ ,;]*+\x7f)++[ ,;]*+")
 _EMPTIED_ITEM = re.compile(r"; \x7f++(?=[;)])")
 _BLANK_LINES = re.compile(r"\n(?: *+\n)++")
+_HEADING = re.compile(r"\n(={1,6}+)(.*)=[ \x7f]*+$", re.MULTILINE)
+_MARKED_UP = re.compile(r"[\[<&\x7f]|''|  ")
+_LONGEST_SECTION = 100_000  # characters; keeps the search for headings linear
 _SPACES = re.compile("   *")
 
 # MediaWiki lists each language's trail letters; these are the scripts that those lists draw on.
@@ -67,6 +71,7 @@ def parse_page(
         text = _SCRIPT_VARIANTS.sub(r"\1", text)
     text = markup.without_tables("\n" + text)
     text = _PREFIXED_LINK.sub(partial(_replace_prefixed, site), text)
+    headings = _HEADING.findall(text)
     text, titles = _mark_anchors(markup.as_paragraphs(text), site)
     pieces = _tidy(text).split(_EDGE)
     edges = list(accumulate(map(len, pieces)))
@@ -75,7 +80,25 @@ def parse_page(
         for start, end, target in zip(edges[::2], edges[1::2], titles, strict=False)
         if target and target != title and start < end
     ]
-    return page("".join(pieces), links=tuple(links), is_disambiguation=is_disambiguation)
+    text = "".join(pieces)
+    blocks = tuple(_sections(text, headings, site)) if headings else ()
+    return page(text, links=tuple(links), is_disambiguation=is_disambiguation, blocks=blocks)
+
+
+def _sections(text: str, headings: list[tuple[str, str]], site: Site) -> Iterator[Block]:
+    """Each heading, found again in the finished text, and all between two as one block."""
+    padded, start = f"\n\n{text}\n\n", 0
+    for signs, name in headings:
+        if _MARKED_UP.search(name):
+            name = _tidy(_mark_anchors(markup.as_paragraphs(name), site)[0]).replace(_EDGE, "")
+        name = name.strip("= ")
+        if name and (at := padded.find(f"\n\n{name}\n\n", start, start + _LONGEST_SECTION)) >= 0:
+            if at > start:
+                yield Block(start, at - 2, "paragraph")
+            yield Block(at, at + len(name), "heading", len(signs))
+            start = at + len(name) + 2
+    if start < len(text):
+        yield Block(start, len(text), "paragraph")
 
 
 def _without_controls(text: str) -> str:
