@@ -16,7 +16,7 @@ from glossator.batch.correcting.task import Correct, Correcting, Piece
 from glossator.batch.correcting.text import Names, listed_names
 from glossator.batch.destinations import refuse_to_replace
 from glossator.batch.isolation import workers_for
-from glossator.batch.running import _without_standard_output, output_file, sources_to_read
+from glossator.batch.running import without_standard_output, output_file, sources_to_read
 from glossator.batch.summary import Failure, Progress, Summary
 from glossator.batch.task import Limits
 from glossator.errors import GlossatorError, UsageError
@@ -67,7 +67,7 @@ def correct_files(
     listing = None if changes is None else os.fspath(changes)
     summary = Summary(found=Counter(change=0))
     found = sources_to_read(sources, jobs, limits, summary)
-    found = found if target else _without_standard_output(found)
+    found = found if target else without_standard_output(found)
     lists = list(
         find_sources(name for name in (names, apply) if isinstance(name, str | os.PathLike))
     )
