@@ -10,6 +10,7 @@ from glossator.readers.documents.converted import converting, needing_extra, rea
 from glossator.readers.documents.latex.expansion import expanded_text
 from glossator.readers.io.sources import Source
 
+_HEADING = re.compile(r"^\\(?:chapter|section)\{", re.MULTILINE)
 _TITLE = re.compile(r"\\title\b.{0,1000}", re.DOTALL)
 
 
@@ -20,8 +21,16 @@ def parse(source: Source) -> Document:
     from glossator.readers.documents.latex.syntax import parse_nodes
 
     with converting(source, "LaTeX document"):
-        preamble, _, body = expanded_text(source).rpartition(r"\begin{document}")
+        preamble, body = _parts(expanded_text(source))
         title = "".join(_TITLE.findall(preamble))
-        nodes = parse_nodes(title)[:1] + parse_nodes(body.partition(r"\end{document}")[0])
+        nodes = parse_nodes(title)[:1] + parse_nodes(body)
         markup = Writer().document(nodes)
     return read_converted(markup, source.name)
+
+
+def _parts(text: str) -> tuple[str, str]:
+    """The preamble and the body. A chapter has no preamble, even if it quotes a whole document."""
+    preamble, opening, rest = text.partition(r"\begin{document}")
+    if not opening or _HEADING.search(preamble):
+        return "", text
+    return preamble, rest.rpartition(r"\end{document}")[0] or rest

@@ -13,11 +13,16 @@ MOST_CHARACTERS = 10_000_000
 MOST_EXPANSIONS = 1_000_000
 
 _DEEPEST = 20  # files in files, or macros in macros
-_COMMENT = re.compile(
-    r"(\\begin\{(verbatim|lstlisting|minted)\}.*?(?:\\end\{\2\}|\Z)|\\verb([^a-zA-Z])[^\n]*?\3"
-    r"|\\(?:url|href)\{[^{}\n]*\}|\\[\\%])|%[^\n]*(?:\n[ \t]*(?=\S))?"
-    r"|\\begin\{comment\}.*?(?:\\end\{comment\}|\Z)|\\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)",
-    re.DOTALL,
+# One pass finds both, as a "%" in code is no comment and code in a comment is none.
+_CODE_OR_COMMENT = re.compile(
+    r"\\begin\{(?P<name>[vV]erbatim\*?|lstlisting|minted)\}(?:[\[{][^\n]*)?(?P<block>.*?)"
+    r"(?:\\end\{(?P=name)\}|\Z)"
+    r"|\\(?:verb\*?|lstinline)(?P<sign>[^a-zA-Z\[{*])(?P<span>[^\n]*?)(?P=sign)"
+    r"|\\url\{(?P<url>[^{}\n]*)\}|(?P<kept>\\href\{[^{}\n]*\}|\\[\\%])"
+    r"|%[^\n]*(?:\n[ \t]*(?=\S))?"
+    r"|\\begin\{(?P<unread>comment|CCSXML|filecontents\*?)\}.*?(?:\\end\{(?P=unread)\}|\Z)"
+    r"|^\\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)",
+    re.DOTALL | re.MULTILINE,
 )
 _INPUT = re.compile(r"\\(?:input|include|subfile)\s*\{([^{}\0]+)\}")
 _DEFINITION = re.compile(
@@ -59,7 +64,7 @@ class _Expander:
 
     def read(self, source: Source, depth: int = 0) -> str:
         text = self._count(source.read_text()).replace("\r\n", "\n")
-        text = _COMMENT.sub(lambda match: match[1] or "", text)
+        text = _CODE_OR_COMMENT.sub(_shielded, text)
         return _INPUT.sub(lambda match: self._part(match[1].strip(), depth + 1), text)
 
     def _part(self, name: str, depth: int) -> str:
@@ -111,6 +116,15 @@ class _Expander:
         return re.sub(
             r"#\d", lambda m: self._count(numbered.get(m[0], "")), self._count(macro.body)
         ), at
+
+
+def _shielded(match: re.Match[str]) -> str:
+    """Code is carried in hexadecimal, in commands of our own, so that nothing reads it as LaTeX."""
+    if match["block"] is not None:
+        return f"\\hexcodeblock{{{match['block'].encode().hex()}}}"
+    if code := match["span"] or match["url"]:
+        return f"\\hexcodespan{{{code.encode().hex()}}}"
+    return match["kept"] or ""
 
 
 def _group(text: str, start: int) -> tuple[str, int]:

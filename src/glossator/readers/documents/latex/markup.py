@@ -21,7 +21,6 @@ _TAGS = {
 }
 _FLOAT = re.compile(r"(?:sideways|wrap|long)?(table|figure)\*?")
 _LISTS = ("itemize", "enumerate", "description")
-_CODE = ("verbatim", "lstlisting", "minted")
 _DRAWINGS = ("tikzpicture", "picture", "pspicture")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n\s*")
 _REFERENCE = re.compile(r"<ref( named)? ([^>]*)>")  # stands for one until all labels are known
@@ -92,16 +91,13 @@ class Writer:
                 f"<sup>{self._node(mark)}</sup> " if self._float else f"{self._node(mark)} "
                 for mark in arguments
             )
-        if name == "verb":
-            return f"<code>{escape(getattr(node.nodeargd, 'verbatim_text', ''))}</code>"
         if name == "par":
             return self._paragraph_break()
         is_script = name in ("^", "_") and hasattr(node, "specials_chars")
         if not arguments or not (name in syntax.WRAPPERS or is_script):
-            is_spaced = name == "newline" or (
-                node.parsing_state.in_math_mode and node.latex_verbatim().endswith(" ")
-            )
-            return escape(syntax.plain_text(node)) + " " * is_spaced
+            text = syntax.plain_text(node)
+            is_spaced = node.latex_verbatim().endswith(" ") and text and not text.isalpha()
+            return escape(text) + " " * bool(is_spaced or name == "newline")
         key = raw_text(arguments[-1])
         if name == "label":
             self._labels[quote(key)] = self._latest
@@ -111,8 +107,12 @@ class Writer:
         if name in syntax.REFERENCES:
             tag = "ref" if name in ("ref", "eqref", "vref") else "ref named"
             return ", ".join(f"<{tag} {quote(label.strip())}>" for label in key.split(","))
-        if name in (*syntax.CITATIONS, "url"):
-            return escape(key if name == "url" else f"[{key}]")
+        if name in syntax.CITATIONS:
+            return escape(f"[{key}]")
+        if name == "hexcodeblock":
+            return self._paragraph_break(f"<pre>{escape(bytes.fromhex(key).decode())}</pre>")
+        if name == "hexcodespan":
+            return f"<code>{escape(bytes.fromhex(key).decode())}</code>"
         return self._wrapper(name, arguments)
 
     def _wrapper(self, name: str, arguments: list[Node]) -> str:
@@ -149,9 +149,6 @@ class Writer:
         nodes = node.nodelist or []
         if name in _DRAWINGS:
             return ""
-        if name in _CODE:
-            code = node.latex_verbatim().partition("\n")[2].rpartition("\\end")[0]
-            return self._paragraph_break(f"<pre>{escape(code)}</pre>")
         if kind := _FLOAT.fullmatch(name):
             return self._floating(node, _Float(kind[1].capitalize()))
         if name in syntax.TABULARS:

@@ -43,7 +43,8 @@ SILENT = _each(
 WRAPPERS = _each(
     {
         "{": """textbf textit emph texttt textsc textrm textsf textnormal text mbox underline mathbf
-            mathrm mathit boldsymbol bm ensuremath textsuperscript textsubscript tnote url label""",
+            mathrm mathit boldsymbol bm ensuremath textsuperscript textsubscript tnote label
+            hexcodeblock hexcodespan""",
         "*[{": " ".join(
             [
                 "title caption footnote tablefootnote makecell thead shortstack",
@@ -76,10 +77,13 @@ _PARTIAL_RULE = re.compile(
     r"\\(?:cmidrule|cline|hhline)\s*(?:\[[^\[\]]*\])?\s*(?:\([^()]*\))?\s*\{[^{}]*\}"
     r"|\\addlinespace(?:\[[^\[\]]*\])?"
 )
+# Formulas are read as text is. A "$" with no partner, as in >{$}c<{$}, would swallow the rest.
+_DOLLAR = re.compile(r"(\\[\\$])|\$+")
 
 
 def parse_nodes(text: str) -> list[Node]:
     text = _PARTIAL_RULE.sub("", _RULE.sub(r"\\hline ", text))
+    text = _DOLLAR.sub(lambda match: match[1] or "{}", text)
     walker = latexwalker.LatexWalker(text, _context(), tolerant_parsing=True)
     nodes: list[Node] = walker.get_latex_nodes()[0]
     return nodes

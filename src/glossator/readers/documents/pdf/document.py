@@ -10,7 +10,7 @@ from glossator.document import Document, RecognisedWord
 from glossator.errors import InputError
 from glossator.readers.documents.converted import read_converted
 from glossator.readers.documents.pdf.captions import take_exhibits
-from glossator.readers.documents.pdf.engine import read_layout
+from glossator.readers.documents.pdf.engine import RUN_OCR, read_layout
 from glossator.readers.documents.pdf.headings import find_title, heading_levels, is_part_of
 from glossator.readers.documents.pdf.layout import Kind, Layout, Page, Word
 from glossator.readers.documents.pdf.markup import Writer
@@ -19,10 +19,6 @@ from glossator.readers.documents.pdf.paragraphs import Speller, join_paragraphs
 from glossator.readers.documents.pdf.tables import join_tables
 from glossator.readers.io.sources import Source
 
-_NO_TEXT = (
-    "has no text, so it is a scan or a drawing; run OCR on it first, "
-    "as `ocrmypdf scan.pdf searchable.pdf` does"
-)
 _LOOK_AHEAD = 12  # characters between one word and the next in the text
 
 
@@ -32,7 +28,7 @@ def parse(source: Source) -> Document:
 
 def document_of(layout: Layout, source: str) -> Document:
     if not (pages := without_running_heads(layout.pages)):
-        raise InputError(source, _NO_TEXT)
+        raise InputError(source, f"has no text, so it is a scan or a drawing; {RUN_OCR}")
     _mark_code(pages)
     prose_size = _prose_size(pages)
     exhibits = {found.table: found for page in pages for found in take_exhibits(page, prose_size)}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -26,6 +27,8 @@ from glossator.readers.documents.pdf.lines import length_of, read_line, turn_of
 from glossator.readers.io.sources import Source
 from glossator.readers.onnx_runtime import quiet_onnx_runtime
 
+RUN_OCR = "run OCR on it first, as `ocrmypdf --skip-text scan.pdf searchable.pdf` does"
+
 _KINDS = {
     "title": Kind.HEADING,
     "section-header": Kind.HEADING,
@@ -39,6 +42,8 @@ _KINDS = {
 }
 # Without the model that looks at the page's image: half the time, and tables as good.
 _FEATURES = "rf"
+_THREADS = "ORT_INTRA_OP_NUM_THREADS"
+_MOSTLY = 0.75  # of the pages
 _LEAST_SIDEWAYS = 200  # characters; fewer are an axis's label or a stamp in the margin
 _THICKEST_RULE = 2.5  # points
 _MARGIN = 3  # points around a table, in which a rule still belongs to it
@@ -55,6 +60,7 @@ def read_layout(source: Source) -> Layout:
         with library.open(stream=content, filetype="pdf") as file:
             _require_readable(source, file, content)
             pages = [page for sheet in file for page in _upright_pages(library, sheet)]
+            _refuse_scan(source, file, pages)
             return Layout(pages, unescape(file.metadata["title"] or "").strip(), file.language)
 
 
@@ -68,6 +74,15 @@ def _require_readable(source: Source, file: Any, content: bytes) -> None:
         or (file.is_repaired and b"%%EOF" not in content[-2048:])
     ):
         raise InputError(source.name, "is damaged or cut short; fetch or save it again")
+
+
+def _refuse_scan(source: Source, file: Any, pages: list[Page]) -> None:
+    """A library's cover sheet has text, and must not pass for the whole document."""
+    with_text = {page[0].sheet.number - 1 for page in pages}
+    scanned = sum(page.number not in with_text and bool(page.get_images()) for page in file)
+    if scanned > _MOSTLY * file.page_count:
+        cause = f"is a scan, with no text on {scanned} of {file.page_count} pages; {RUN_OCR}"
+        raise InputError(source.name, cause)
 
 
 def _upright_pages(library: Any, page: Any) -> Iterator[Page]:
@@ -98,7 +113,14 @@ def _text_lines(library: Any, page: Any) -> list[Any]:
 @cache
 def _model() -> Any:
     analyzer = import_module("pymupdf.layout.DocumentLayoutAnalyzer")
-    return analyzer.get_model(feature_set_name=_FEATURES, use_sort=False)
+    # The models are so small that further threads mostly spin. Only these sessions are affected.
+    is_unset = _THREADS not in os.environ
+    os.environ.setdefault(_THREADS, "1")
+    try:
+        return analyzer.get_model(feature_set_name=_FEATURES, use_sort=False)
+    finally:
+        if is_unset:
+            del os.environ[_THREADS]
 
 
 def _find_groups(page: Any, sheet: Sheet) -> list[Any]:

@@ -8,7 +8,7 @@ from rapidfuzz.utils import default_process
 from glossator.readers.documents.pdf.layout import Kind, Region
 
 _LARGER = 1.15  # than the prose
-_FEWEST_WORDS = 4  # fewer name a journal or a kind of article, if there is a longer title
+_FEWEST_WORDS = 3  # fewer name a journal or a kind of article, if there is a longer title
 _MOST_WORDS = 50
 _SAME_TITLE = 90  # percent alike
 

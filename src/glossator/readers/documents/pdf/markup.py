@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from glossator.readers.documents.converted import (
     Cell,
@@ -15,8 +17,16 @@ from glossator.readers.documents.pdf.captions import separate_notes
 from glossator.readers.documents.pdf.continuation import WholeTable
 from glossator.readers.documents.pdf.layout import Grid, Kind, Line, Region, Word, printed_rows
 from glossator.readers.documents.pdf.paragraphs import Speller
+from glossator.readers.documents.pdf.tables import LEADERS
 
 _FEWEST_WORDS = 5  # in a line of a picture; fewer are a label
+_REFERENCES = re.compile(r"[\d. ]*(?:references?|bibliography|(?:literature|works) cited)\W*", re.I)
+
+
+def _page_of_list_item(item: Region | WholeTable) -> int | None:
+    if isinstance(item, Region) and (item.kind is Kind.ITEM or LEADERS.search(item.text)):
+        return item.sheet.number
+    return None
 
 
 class Writer:
@@ -26,11 +36,23 @@ class Writer:
         self.words: list[Word] = []
         self._speller = speller
         self._levels = levels
+        self._is_in_references = False
 
     def markup(self, flow: list[Region | WholeTable]) -> str:
-        return "".join(
-            self._region(item) if isinstance(item, Region) else self._table(item) for item in flow
-        )
+        parts = []
+        for page, run in groupby(flow, _page_of_list_item):
+            if page is None:
+                parts += [self._region(i) if isinstance(i, Region) else self._table(i) for i in run]
+            else:
+                parts.append(self._list([item for item in run if isinstance(item, Region)]))
+        return "".join(parts)
+
+    def _list(self, items: list[Region]) -> str:
+        """References and contents are marked as such, so that they are in the text but no prose."""
+        is_apparatus = self._is_in_references or any(LEADERS.search(item.text) for item in items)
+        attributes = place(items[0].sheet.number) + ' class="references"' * is_apparatus
+        entries = "".join(f"<li>{self._text(item.lines)}</li>" for item in items)
+        return f"<ul{attributes}>{entries}</ul>"
 
     def _text(self, lines: list[Line], is_in_text: bool = True) -> str:
         spaced = list(self._speller.words(lines))
@@ -41,6 +63,7 @@ class Writer:
     def _region(self, region: Region) -> str:
         at = place(region.sheet.number)
         if region in self._levels:
+            self._is_in_references = _REFERENCES.fullmatch(region.text) is not None
             return heading_markup(self._text(region.lines), self._levels[region], at)
         if region.kind is Kind.PICTURE:
             lines = [line for line in region.lines if len(line.words) >= _FEWEST_WORDS]

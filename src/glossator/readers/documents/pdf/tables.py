@@ -15,7 +15,7 @@ from glossator.readers.documents.pdf.grid import grid_of
 from glossator.readers.documents.pdf.layout import Grid, Kind, Region
 
 _PROSE_CELL = 250  # characters
-_LEADERS = re.compile(r"(?:\. ?){6}")
+LEADERS = re.compile(r"(?:\. ?){6}")  # the dots in a table of contents
 _HEADS_A_LIST = re.compile(
     r"[\d. ]*(?:list of |table of )?(?:abbreviations|acronyms|references|contents|index)\W*", re.I
 )
@@ -58,7 +58,10 @@ def _is_data(grid: Grid, before: Region | None) -> bool:
     texts = [cell.text for row in grid.rows for cell in row]
     if 2 * sum(len(text) for text in texts if len(text) > _PROSE_CELL) > sum(map(len, texts)):
         return False
-    if 2 * sum(_LEADERS.search(text) is not None for text in texts) > wide_rows and grid.width <= 3:
+    # Accounts have leaders too, but their figures don't rise as page numbers do.
+    ends = [row[-1].text.rsplit(".")[-1].strip() for row in grid.rows if row]
+    pages = [int(end) for end in ends if end.isdecimal()]
+    if LEADERS.search(" ".join(texts)) and 2 * len(pages) > len(ends) and pages == sorted(pages):
         return False
     return not (before and before.kind is Kind.HEADING and _HEADS_A_LIST.fullmatch(before.text))
 
