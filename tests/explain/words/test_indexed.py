@@ -1,4 +1,3 @@
-import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -147,15 +146,6 @@ def test_wrong_calls_are_named(index):
         explain_words("boot", index, method="magic")
     with pytest.raises(UsageError, match="needs an index"):
         explain_words("boot", method="paper")
-
-
-def test_harm_that_opening_missed_is_named_when_it_is_met(index, tmp_path):
-    copy = shutil.copytree(index.path, tmp_path / "copy")
-    with (copy / "arrays-1/cues.lists").open("r+b") as file:
-        opened = Index.open(copy)
-        file.write(b"\xff" * index.cues.entries.nbytes)
-    with pytest.raises(InputError, match="damaged"):
-        explain("Lava and ash left the [???].", opened)
 
 
 @pytest.mark.parametrize("method", ["auto", "paper"])

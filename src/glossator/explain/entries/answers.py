@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,16 +47,6 @@ def answers(index: Index, queries: Queries, ranking: Ranking) -> list[Answer]:
         )
         for query, (first, end) in enumerate(zip(ranking.bounds, ranking.bounds[1:], strict=False))
     ]
-
-
-@contextmanager
-def trusting(index: Index) -> Iterator[None]:
-    """Opening checks only samples of an index. If a look-up goes out of range, check it all."""
-    try:
-        yield
-    except (IndexError, ValueError, MemoryError):
-        Index.open(index.path, verify=True)
-        raise
 
 
 def _candidate(index: Index, ranking: Ranking, at: int) -> Candidate:

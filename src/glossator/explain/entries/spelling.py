@@ -109,4 +109,5 @@ def _likeliest(index: Index, candidates: Candidates, costs: Floats) -> tuple[Can
 
 def _garbling_costs(index: Index, observed: Strings, candidates: Candidates) -> Floats:
     """−log P(observed | name) for each pair, with a column for each kind of noise."""
-    return garbling_costs(observed, candidates.queries, index.names, candidates.names(index))
+    names = index.names.subset(candidates.names(index))
+    return garbling_costs(observed, candidates.queries, names, np.arange(len(names)))

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from glossator.document import Document, Span
-from glossator.explain.entries.answers import Answer, answers, trusting
+from glossator.explain.entries.answers import Answer, answers
 from glossator.explain.entries.evidence import garbled_case, letters_in, lost_case
 from glossator.explain.entries.model import fitted_weights, rank
 from glossator.explain.entries.queries import Queries, by_document, make_queries
@@ -22,16 +22,18 @@ from glossator.rank.classifiers import CLASSIFIERS, Classifier
 
 
 class IndexedWords:
-    def __init__(self, index: Index, method: str | Classifier) -> None:
+    def __init__(
+        self, index: Index, method: str | Classifier, detector: Detector | None = None
+    ) -> None:
+        self._detector = detector or Detector(index)
         self._index, self._uses_context = index, method != "letters"
         self._classifier = method if isinstance(method, Classifier) else None
         if isinstance(method, str) and method not in ("auto", "letters"):
             self._classifier = make_variant("method", method, CLASSIFIERS)
 
     def explain(self, documents: Sequence[Document]) -> list[list[WordGloss]]:
-        with trusting(self._index):
-            given = iter(self._given([d for d in documents if d.spans is not None]))
-            found = iter(self._found([d for d in documents if d.spans is None]))
+        given = iter(self._given([d for d in documents if d.spans is not None]))
+        found = iter(self._found([d for d in documents if d.spans is None]))
         return [next(found if document.spans is None else given) for document in documents]
 
     def _given(self, documents: list[Document]) -> list[list[WordGloss]]:
@@ -45,7 +47,7 @@ class IndexedWords:
         # A word that names no entry still has a reading.
         unread = [[Span(g.start, g.end) for g in own if g.reading is None] for own in glosses]
         needy = [number for number, own in enumerate(unread) if own]
-        read = Detector(self._index).read([documents[n] for n in needy], [unread[n] for n in needy])
+        read = self._detector.read([documents[n] for n in needy], [unread[n] for n in needy])
         for number, suspects in zip(needy, map(iter, read), strict=True):
             glosses[number] = [
                 gloss if gloss.reading else replace(gloss, reading=next(suspects).reading)
@@ -67,7 +69,7 @@ class IndexedWords:
 
     def detected(self, documents: list[Document]) -> Iterator[tuple[int, Suspect, Answer, bool]]:
         """Each one's document, its answer if it were marked, and whether that is a phrase's."""
-        texts, suspects = [d.text for d in documents], Detector(self._index).detect(documents)
+        texts, suspects = [d.text for d in documents], self._detector.detect(documents)
         spans = [[Span(suspect.start, suspect.end) for suspect in own] for own in suspects]
         is_ours = self._classifier is None
         named = answers_in_names(self._index, texts, spans, self._answers) if is_ours else {}
