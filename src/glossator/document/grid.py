@@ -33,16 +33,15 @@ class CompactGrid:
             for row in slots[top : top + height]:
                 row[left : left + width] = [(rows[top][left], (top, left))] * width
         self.kept_rows = [number for number, row in enumerate(rows) if any(row)]
-        self.new_columns: dict[int, int] = {}  # by the old number
+        self.new_columns: list[int] = []  # by the old number; an empty one counts with the last
         columns: list[Sequence[_Slot]] = []
-        for number, column in enumerate(zip(*map(slots.__getitem__, self.kept_rows), strict=True)):
-            if not any(text for text, _ in column):
-                continue
-            if columns and (merged := _merged(columns[-1], column)):
+        for column in zip(*map(slots.__getitem__, self.kept_rows), strict=True):
+            is_filled = any(text for text, _ in column)
+            if is_filled and columns and (merged := _merged(columns[-1], column)):
                 columns[-1] = merged
-            else:
+            elif is_filled:
                 columns.append(column)
-            self.new_columns[number] = len(columns) - 1
+            self.new_columns.append(len(columns) - 1)
         compact = list(zip(*columns, strict=True))
         self.rows = tuple(tuple(text for text, _ in row) for row in compact)
         self.spans = tuple(_spans(compact)) if spans else ()

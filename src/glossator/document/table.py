@@ -63,6 +63,7 @@ class Table:
     row_groups: tuple[RowGroup, ...] = ()
     owner: str | None = None  # the company or site whose table it is
     header_columns: int = 0  # the leading columns whose cells are declared to head their rows
+    note_rows: int = 0  # the closing rows that only hold notes, which `notes` has too
 
     @property
     def text(self) -> str:
@@ -78,26 +79,25 @@ class Table:
     def compact(self) -> Table:
         """The table without the cells that only space it out. No value is lost.
 
-        Empty rows and columns go, and a "$" or ")" in a cell of its own rejoins its number. The
-        spans, notes and row groups follow their cells.
+        Empty rows and columns go, and so do the rows that `notes` repeats. A "$" or ")" in a cell
+        of its own rejoins its number. The spans, notes and row groups follow their cells.
         """
-        grid = CompactGrid(self.rows, self.spans)
-        kept = set(grid.kept_rows)
+        grid = CompactGrid(self.rows[: len(self.rows) - self.note_rows], self.spans)
 
         def row_at(old: int) -> int:
             return bisect_left(grid.kept_rows, old)
 
         def moved(cells: tuple[Place, ...]) -> tuple[Place, ...]:
-            left = (cell for cell in cells if cell[0] in kept and cell[1] in grid.new_columns)
-            return tuple(dict.fromkeys((row_at(r), grid.new_columns[c]) for r, c in left))
+            """A mark that stood alone in an empty column goes to the cell before it."""
+            places = ((row_at(r), max(grid.new_columns[c], 0)) for r, c in cells if grid.rows)
+            return tuple(dict.fromkeys(place for place in places if place[0] < len(grid.rows)))
 
         return replace(
             self,
             rows=grid.rows,
             header_rows=row_at(self.header_rows),
-            header_columns=len(
-                {new for old, new in grid.new_columns.items() if old < self.header_columns}
-            ),
+            header_columns=max(grid.new_columns[: self.header_columns], default=-1) + 1,
+            note_rows=0,
             spans=grid.spans,
             notes=tuple(note._replace(cells=moved(note.cells)) for note in self.notes),
             row_groups=tuple(

@@ -82,6 +82,7 @@ class TableGloss:
             "caption": table.caption,
             "header_rows": table.header_rows,
             "header_columns": table.header_columns,
+            "note_rows": table.note_rows,
             "rows": list(map(list, table.rows)),
             "footnotes": list(table.footnotes),
             "spans": list(map(list, table.spans)),

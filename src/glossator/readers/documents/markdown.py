@@ -1,4 +1,4 @@
-"""Markdown: CommonMark with tables, footnotes, front matter and [[wiki links]]."""
+"""Markdown: CommonMark with tables, footnotes, front matter, [[wiki links]], MkDocs and MDX."""
 
 from __future__ import annotations
 
@@ -16,11 +16,14 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from glossator.document import Document
 from glossator.errors import InputError
+from glossator.readers.documents.dialects_markdown import mdx_plugin, mkdocs_plugin
+from glossator.readers.documents.tables_markdown import table_plugin
 from glossator.readers.html.links import note_title
 from glossator.readers.html.page import parse_html
 from glossator.readers.io.sources import Source
 
 MOST_CHARACTERS = 20_000_000
+MOST_DEPTH = 120  # a level of a list takes two
 
 _FRONT_MATTER = re.compile(
     r"(?:---|\+{3})[ \t]*\n((?:\w[\w -]*[:=].*\n)(?:.*\n){0,200}?)(?:---|\.{3}|\+{3})[ \t]*$", re.M
@@ -42,7 +45,7 @@ def parse(source: Source) -> Document:
         )
     front = _FRONT_MATTER.match(text)
     fields = front[1] if front else ""
-    document = parse_html(_renderer().render(text[front.end() if front else 0 :]), source.name)
+    document = parse_html(_html(text[front.end() if front else 0 :], source.name), source.name)
     name = PurePath(source.name).name.rpartition(".")[0]
     title = next(iter(_field(fields, "title")), document.title or name or None)
     aliases = map(note_title, [name, name.lower(), *_field(fields, "aliases")])
@@ -53,6 +56,19 @@ def parse(source: Source) -> Document:
         tables=tuple(replace(table, title=title) for table in document.tables),
         aliases=tuple(filter(None, dict.fromkeys([*document.aliases, *aliases]))),
     )
+
+
+def _html(text: str, source: str) -> str:
+    renderer = _renderer(is_mdx=".mdx" in PurePath(source.lower()).suffixes)
+    notes: dict[str, object] = {}
+    tokens = renderer.parse(text, notes)
+    # At its limit the parser would drop the rest of the file without a word.
+    if any(token.level >= MOST_DEPTH - 1 for token in tokens):
+        raise InputError(
+            source,
+            f"lists or quotes nest past the limit of {MOST_DEPTH // 2 - 1} levels; flatten them",
+        )
+    return str(renderer.renderer.render(tokens, renderer.options, notes))
 
 
 def _field(front_matter: str, key: str) -> list[str]:
@@ -67,8 +83,11 @@ def _field(front_matter: str, key: str) -> list[str]:
 
 
 @cache
-def _renderer() -> MarkdownIt:
-    renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin)
+def _renderer(is_mdx: bool) -> MarkdownIt:
+    renderer = MarkdownIt("commonmark", {"maxNesting": MOST_DEPTH}).enable("strikethrough")
+    renderer.use(table_plugin).use(footnote_plugin).use(mkdocs_plugin)
+    if is_mdx:
+        renderer.use(mdx_plugin)
     renderer.inline.ruler.before("link", "wiki_link", _wiki_link)
     renderer.add_render_rule("html_inline", _inline_html)
     renderer.add_render_rule("heading_open", _heading)

@@ -1,9 +1,8 @@
-"""The page as a flat run of blocks: headings, paragraphs, lists and data tables."""
+"""The page as a flat run of blocks: headings, paragraphs, lists, code and data tables."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -11,21 +10,25 @@ from enum import Enum, auto
 from turbohtml import Element, Node, Text
 
 from glossator.document import BlockKind
+from glossator.errors import InputError
 from glossator.readers.html.grids import Allowance, Cells
-from glossator.readers.html.kinds import Kind, is_bold, kind_of
+from glossator.readers.html.kinds import Kind, kind_of
 from glossator.readers.html.tree import (
     BLOCKS,
     BREAK,
     HEADINGS,
     LISTS,
+    TABLE_PARTS,
     lines_of,
     space_blocks,
     squeeze,
     text_of,
 )
+from glossator.readers.html.values import complete_values
 
-BOLD_HEADING_LEVEL = 7  # below <h6>
+MOST_BLOCKS = 1_000_000
 LONGEST_HEADING = 400  # characters; a longer one is a paragraph whose tag was left open
+
 _PARAGRAPH_BREAK = re.compile(rf"{BREAK}[^\S{BREAK}]*+{BREAK}")
 _LETTER = re.compile(r"[^\W\d_]")
 _SENTENCE_END = re.compile(r"[.!?:;。！？：।؟][\"'”’)»」]*\Z")
@@ -35,7 +38,11 @@ _NOTE_LISTS = (
 _LONGEST_LIST = 1500  # characters; a longer list is cut between its items
 _ITEM_END = "\x1d"  # white space, like BREAK
 _PREFORMATTED = frozenset({"pre", "listing", "xmp"})
-_NOT_IN_PLAIN_LISTS = HEADINGS | {"table"}
+_WHOLES = HEADINGS | LISTS | _PREFORMATTED | {"table"}
+_STRUCTURE = "table, h1, h2, h3, h4, h5, h6"
+_ROWS = TABLE_PARTS - {"td", "th", "caption"}  # which always hold blocks
+_BLOCKS_OUTSIDE_ROWS = BLOCKS - TABLE_PARTS | {"table"}
+_SECTION_NUMBER = re.compile(r"(?:item|note|part) \w{1,4}[.:]?", re.IGNORECASE)
 
 
 class Role(Enum):
@@ -45,11 +52,12 @@ class Role(Enum):
     OTHER = auto()  # menus, captions, notes and stray words
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Block:
     role: Role
     text: str
     nodes: Sequence[Node]  # empty if it goes on with the nodes of the block before
+    is_line: bool = False  # it is all the text of its nodes, so it may be a heading
     level: int = 0  # of a heading
     cells: Cells | None = None  # of a table
     start: int = 0  # in the document's text
@@ -58,22 +66,7 @@ class Block:
 
 
 def find_blocks(body: Element, allowance: Allowance) -> list[Block]:
-    blocks = _Walk(body, allowance).blocks
-    _rank_bold_headings(blocks)
-    return blocks
-
-
-def _rank_bold_headings(blocks: list[Block]) -> None:
-    """Bold lines in a row go from outer to inner. One that keeps coming back is a running head."""
-    repeats = Counter(block.text for block in blocks if block.level == BOLD_HEADING_LEVEL)
-    level = BOLD_HEADING_LEVEL
-    for block in blocks if repeats else ():
-        if block.level != BOLD_HEADING_LEVEL:
-            level = level if block.role is Role.OTHER else BOLD_HEADING_LEVEL
-        elif repeats[block.text] > 8:
-            block.role, block.level = Role.OTHER, 0
-        else:
-            block.level, level = level, min(level + 1, BOLD_HEADING_LEVEL + 3)
+    return _Walk(body, allowance).blocks
 
 
 class _Walk:
@@ -83,6 +76,7 @@ class _Walk:
         self.blocks: list[Block] = []
         self.allowance = allowance
         self.note_lists = set(body.select(_NOTE_LISTS))
+        self.holders = _holders(body) | self.note_lists
         pending = [self._visit(body)]  # a stack: pages nest deeper than Python recurses
         while pending:
             if (inner := next(pending[-1], None)) is None:
@@ -92,98 +86,132 @@ class _Walk:
 
     def _visit(self, container: Element) -> Iterator[Element]:
         """Add the container's blocks, and hand back each child that must be visited in turn."""
-        first = len(self.blocks)
+        first, holders = len(self.blocks), self.holders
         run: list[Node] = []
         for node in container.children:
-            if isinstance(node, Element):
-                if node.tag in BLOCKS or _holds(node, BLOCKS):
-                    if run:
-                        self._add_run(run)
-                        run = []
-                    if not self._add_whole(node):
-                        yield node
-                else:
+            if isinstance(node, Text):
+                if run or not node.data.isspace():
                     run.append(node)
-            elif isinstance(node, Text) and (run or not node.data.isspace()):
+            elif not isinstance(node, Element):
+                continue
+            elif (tag := node.tag) in BLOCKS or node in holders:
+                if run:
+                    self._add_run(run, "".join([part.text for part in run]))
+                    run = []
+                if tag in _WHOLES and self._add_whole(node, tag):
+                    continue
+                if node in holders or tag in _ROWS:
+                    yield node
+                else:
+                    self._add_run((node,), node.text, tag == "p")
+            else:
                 run.append(node)
         if run:
-            self._add_run(run)
+            self._add_run(run, "".join([part.text for part in run]))
         if container in self.note_lists:
             for block in self.blocks[first:]:
-                block.role = Role.OTHER if block.role is Role.PROSE else block.role
+                if block.role is Role.PROSE:
+                    block.role, block.kind = Role.OTHER, None
 
-    def _add_whole(self, element: Element) -> bool:
+    def _add_whole(self, element: Element, tag: str) -> bool:
         """Add the element's blocks, unless that takes a visit to its children."""
-        tag = element.tag
         if tag == "table":
             return self._add_table(element)
-        if tag in HEADINGS and not _holds(element, _NOT_IN_PLAIN_LISTS | {"p"}):
-            self._add_heading(element)
-        elif tag in LISTS and not _holds(element, _NOT_IN_PLAIN_LISTS):
-            self._add_list(element)
-        elif tag in _PREFORMATTED and not _holds(element, _NOT_IN_PLAIN_LISTS):
-            self._add_code(element)
-        elif element in self.note_lists or _holds(element, BLOCKS):
+        is_holder = element in self.holders
+        if is_holder and element.select_one(f"{_STRUCTURE}, p" if tag in HEADINGS else _STRUCTURE):
             return False
-        else:
-            self._add_run((element,), is_paragraph=tag == "p")
+        if tag in LISTS:
+            self._add_list(element)
+        elif tag in _PREFORMATTED:
+            self._add_code(lines_of(element), (element,))
+        elif text := text_of(element) if is_holder else squeeze(element.text):
+            if len(text) > LONGEST_HEADING:
+                self.blocks.append(Block(Role.PROSE, text, (element,)))
+            else:
+                self.blocks.append(Block(Role.HEADING, text, (element,), level=int(tag[1])))
         return True
-
-    def _add_heading(self, heading: Element) -> None:
-        text = text_of(heading)
-        if len(text) > LONGEST_HEADING:
-            self.blocks.append(Block(Role.PROSE, text, (heading,)))
-        elif text:
-            self.blocks.append(Block(Role.HEADING, text, (heading,), int(heading.tag[1])))
 
     def _add_table(self, table: Element) -> bool:
         cells = Cells(table, self.allowance)
         kind = kind_of(cells)
         if kind is Kind.DATA:
+            complete_values(cells)
             text = "\n".join(filter(str.strip, map("\t".join, cells.texts)))
             self.blocks.append(Block(Role.TABLE, text, (), cells=cells))
-        elif kind is Kind.ITEMS:
+        elif kind is Kind.CODE:
+            lines = [row[-1] for row in cells.rows if row]
+            self._add_code("\n".join(map(lines_of, lines)).strip("\n"), lines)
+        elif kind is Kind.ITEMS or (len(cells.rows) <= 2 and _is_title(cells)):
             for row, texts in zip(cells.rows, cells.texts, strict=True):
                 if text := " ".join(filter(None, texts)):
-                    self.blocks.append(Block(Role.PROSE, text, row))
-        return kind is not Kind.LAYOUT
+                    self.blocks.append(Block(Role.PROSE, text, row, is_line=kind is Kind.LAYOUT))
+        else:
+            return False
+        return True
 
     def _add_list(self, element: Element) -> None:
-        space_blocks(element, BLOCKS, _ITEM_END)
-        items = list(filter(None, map(squeeze, element.text.split(_ITEM_END))))
+        children = element.children
+        if self.holders.isdisjoint(children):
+            texts = [child.text for child in children if isinstance(child, Element | Text)]
+        else:
+            space_blocks(element, BLOCKS, _ITEM_END)
+            texts = element.text.split(_ITEM_END)
+        items = [item for text in texts if not text.isspace() and (item := squeeze(text))]
         nodes: Sequence[Node] = (element,)
-        is_prose = element not in self.note_lists and _is_own_text(" ".join(items), nodes)
+        is_prose = element not in self.note_lists and is_own_text(" ".join(items), nodes)
         for text in _group(items):
+            block = Block(Role.PROSE, text, nodes, kind="list")
+            self.blocks.append(block if is_prose else Block(Role.OTHER, text, nodes))
+            nodes = ()
+
+    def _add_code(self, text: str, nodes: Sequence[Node]) -> None:
+        if text:
+            is_prose = _reads_as_prose(text) and is_own_text(text, nodes)
             self.blocks.append(
-                Block(Role.PROSE, text, nodes, kind="list")
-                if is_prose
-                else Block(Role.OTHER, text, nodes)
+                Block(Role.PROSE if is_prose else Role.OTHER, text, nodes, kind="code")
             )
-            nodes = ()
 
-    def _add_code(self, element: Element) -> None:
-        if text := lines_of(element):
-            is_prose = _reads_as_prose(text, False) and _is_own_text(text, (element,))
-            role = Role.PROSE if is_prose else Role.OTHER
-            self.blocks.append(Block(role, text, (element,), kind="code"))
-
-    def _add_run(self, nodes: Sequence[Node], is_paragraph: bool = False) -> None:
-        whole = "".join([node.text for node in nodes])
-        pieces = _PARAGRAPH_BREAK.split(whole) if BREAK in whole else (whole,)
-        if not (texts := list(filter(None, map(squeeze, pieces)))):
+    def _add_run(self, nodes: Sequence[Node], whole: str, is_paragraph: bool = False) -> None:
+        if not whole or whole.isspace():
             return
-        if len(texts) == 1 and _is_bold_heading(texts[0], nodes):
-            self.blocks.append(Block(Role.HEADING, texts[0], nodes, BOLD_HEADING_LEVEL))
-            return
-        is_own = (is_paragraph and len(whole) > 200) or _is_own_text(" ".join(texts), nodes)
+        if BREAK in whole:
+            texts = list(filter(None, map(squeeze, _PARAGRAPH_BREAK.split(whole))))
+        else:
+            texts = [text] if (text := squeeze(whole)) else []
+        is_own = True if is_paragraph and len(whole) > 200 else None
+        is_line = len(texts) == 1
+        rest = nodes
         for text in texts:
-            is_prose = is_own and _reads_as_prose(text, is_paragraph)
-            self.blocks.append(Block(Role.PROSE if is_prose else Role.OTHER, text, nodes))
-            nodes = ()
+            role = Role.OTHER
+            if is_paragraph or _reads_as_prose(text):
+                if is_own is None:
+                    is_own = is_own_text(" ".join(texts), nodes)
+                role = Role.PROSE if is_own else role
+            self.blocks.append(Block(role, text, rest, is_line))
+            rest = ()
+        if len(self.blocks) > MOST_BLOCKS:
+            raise InputError(
+                self.allowance.source,
+                f"the page is past the limit of {MOST_BLOCKS:,} paragraphs; split it up",
+            )
 
 
-def _holds(element: Element, tags: frozenset[str]) -> bool:
-    return next(element.iter_elements(tags), None) is not None
+def _holders(body: Element) -> set[Node]:
+    """The elements with a block somewhere in them."""
+    holders: set[Node] = set()
+    level: set[Node | None] = {block.parent for block in body.iter_elements(_BLOCKS_OUTSIDE_ROWS)}
+    while fresh := [node for node in level - holders if node is not None]:
+        holders.update(fresh)
+        level = {node.parent for node in fresh}
+    return holders
+
+
+def _is_title(cells: Cells) -> bool:
+    """Filings set "Item 7." and its title in two cells."""
+    if cells.is_nesting or len(cells.table.text) > LONGEST_HEADING:
+        return False
+    texts = [text for row in cells.texts for text in row if text]
+    return len(texts) == 2 and _SECTION_NUMBER.fullmatch(texts[0]) is not None
 
 
 def _group(items: list[str]) -> Iterator[str]:
@@ -197,22 +225,15 @@ def _group(items: list[str]) -> Iterator[str]:
         yield "\n".join(items[first:])
 
 
-def _is_own_text(text: str, nodes: Sequence[Node]) -> bool:
+def is_own_text(text: str, nodes: Sequence[Node]) -> bool:
     """False for menus and the like, which are nearly all links."""
-    linked = sum(
-        len(link.text.strip())
-        for node in nodes
-        for link in node.iter_elements("a", include_self=True)
-        if link.attr("href") is not None
-    )
+    linked = 0
+    for node in nodes:
+        if isinstance(node, Element):
+            links = (node,) if node.tag == "a" and node.attr("href") else node.select("a[href]")
+            linked += sum([len(link.text.strip()) for link in links])
     return linked < 0.8 * len(text) and _LETTER.search(text) is not None
 
 
-def _reads_as_prose(text: str, is_paragraph: bool) -> bool:
-    return is_paragraph or len(text) >= 50 or (len(text) > 8 and bool(_SENTENCE_END.search(text)))
-
-
-def _is_bold_heading(text: str, nodes: Sequence[Node]) -> bool:
-    """Filings and pages from word processors have bold lines in place of headings."""
-    is_short = len(text) <= 120 and not text.endswith((".", ":", "。", "!"))
-    return is_short and all(map(is_bold, nodes)) and _is_own_text(text, nodes)
+def _reads_as_prose(text: str) -> bool:
+    return len(text) >= 50 or (len(text) > 8 and bool(_SENTENCE_END.search(text, len(text) - 5)))

@@ -7,11 +7,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 
 from turbohtml import Element
 
 from glossator.document import CellSpan
+from glossator.document.grid import Place, Row
 from glossator.errors import InputError
 from glossator.readers.html.styles import is_collapsed
 from glossator.readers.html.tree import BLOCKS, TABLE_PARTS, space_blocks, squeeze
@@ -19,8 +20,6 @@ from glossator.readers.html.tree import BLOCKS, TABLE_PARTS, space_blocks, squee
 MOST_SLOTS = 20_000_000  # on one page, with spans repeated
 MOST_GRID_CHARACTERS = 200_000_000
 MOST_COLUMNS = 20_000
-
-Row = tuple[str, ...]
 
 _CELLS = ("td", "th")
 _BLOCKS_IN_CELLS = BLOCKS - TABLE_PARTS | {"table"}
@@ -57,12 +56,19 @@ class Cells:
         self.table = table
         self.allowance = allowance
         self.is_nesting = table.select_one("table") is not None
-        self.caption = next(_children(table, "caption"), None)
+        self._parts: dict[str, list[Element]] = {}
+        children = [child for child in table.children if isinstance(child, Element)]
+        for child in children:
+            self._parts.setdefault(child.tag, []).append(child)
+        self.caption = next(iter(self._parts.get("caption", ())), None)
+        self.has_head = "thead" in self._parts
         self.rows: list[list[Element]] = []
         self.group_ends: list[int] = []  # for each row, where its row group ends
         self.head_rows = 0
         self.spans: list[CellSpan] = []  # known once the grid is made
-        for group in _row_groups(table):
+        self._starts: dict[int, list[int]] = {}  # each cell's column, in the rows that spans shift
+        self._columns: list[int] = []  # those that the grid keeps
+        for group in _row_groups(children):
             if self.is_nesting:
                 self.rows += [list(_children(row, *_CELLS)) for row in _children(group, "tr")]
             else:
@@ -83,6 +89,24 @@ class Cells:
         bounds = pairwise(accumulate(map(len, self.rows), initial=0))
         return [texts[start:end] for start, end in bounds]
 
+    def reread(self) -> None:
+        """After a change to the cells' contents."""
+        vars(self).pop("texts", None)
+
+    def places(self, wanted: set[Element]) -> dict[Element, list[Place]]:
+        """All that each of these cells covers in the grid, once that is made."""
+        covers = {(span.row, span.column): span for span in self.spans}
+        places = {}
+        rows = ((number, cells) for number, cells in enumerate(self.rows) if cells)
+        for top, (number, cells) in enumerate(rows):
+            for cell in wanted.intersection(cells):
+                column = cells.index(cell)
+                column = self._starts[number][column] if number in self._starts else column
+                left = min(bisect_left(self._columns, column), len(self._columns) - 1)
+                *_, height, width = covers.get((top, left), (1, 1))
+                places[cell] = list(product(range(top, top + height), range(left, left + width)))
+        return places
+
     def grid(self) -> tuple[Row, ...]:
         """The rectangle of texts. A row or column in which no cell begins has no size."""
         spanning = set(self.table.select("[colspan], [rowspan]"))
@@ -94,7 +118,8 @@ class Cells:
             for line, cells in zip(lines, self.rows, strict=True)
             if cells
         ]
-        columns = sorted(set(starts or range(width)).difference(_collapsed_columns(self.table)))
+        collapsed = _collapsed_columns(self._parts.get("colgroup", []))
+        columns = self._columns = sorted(set(starts or range(width)).difference(collapsed))
         if self.spans and (len(columns) < width or len(grid) < len(lines)):
             rows = [number for number, cells in enumerate(self.rows) if cells]
             self.spans = list(_kept_spans(self.spans, rows, columns))
@@ -116,16 +141,18 @@ class Cells:
                 widest_plain = max(widest_plain, len(texts))
                 continue
             line: list[str] = []
+            own_starts = self._starts[number] = []
             for cell, text in zip(cells, texts, strict=True):
                 while len(line) in hanging:
                     line.append(hanging[len(line)][0])
-                starts.add(len(line))
+                own_starts.append(len(line))
                 if cell in spanning:
                     self._place(cell, text, number, line, hanging)
                 else:
                     line.append(text)
             for column in range(len(line), max(hanging, default=-1) + 1):
                 line.append(hanging[column][0] if column in hanging else "")
+            starts.update(own_starts)
             slots += len(line)
             self.allowance.spend(characters=sum(map(len, line)))
             self.allowance.check(slots, len(line))
@@ -140,8 +167,8 @@ class Cells:
         line: list[str],
         hanging: dict[int, tuple[str, int]],
     ) -> None:
-        width = min(_span(cell.attr("colspan")) or 1, 1000)
-        height = _span(cell.attr("rowspan"))
+        width = min(span_of(cell.attr("colspan")) or 1, 1000)
+        height = span_of(cell.attr("rowspan"))
         if height == 1 and not hanging and width < 10:
             if width > 1 and text:
                 self.spans.append(CellSpan(row, len(line), 1, width))
@@ -169,7 +196,7 @@ def _kept_spans(spans: list[CellSpan], rows: list[int], columns: list[int]) -> I
             yield CellSpan(top, left, height, width)
 
 
-def _span(value: str | None) -> int:
+def span_of(value: str | None) -> int:
     """The leading digits, as HTML reads a number; 1 if there are none."""
     digits = _SPAN.match(value) if value else None
     return int(digits[1]) if digits else 1
@@ -179,20 +206,20 @@ def _children(element: Element, *tags: str) -> Iterator[Element]:
     return (child for child in element if isinstance(child, Element) and child.tag in tags)
 
 
-def _row_groups(table: Element) -> list[Element]:
+def _row_groups(parts: list[Element]) -> list[Element]:
     """The first thead goes on top and the first tfoot below, wherever they were written."""
-    groups = list(_children(table, "thead", "tbody", "tfoot"))
+    groups = [part for part in parts if part.tag in ("thead", "tbody", "tfoot")]
     if len(groups) < 2:
         return groups
-    head, foot = next(_children(table, "thead"), None), next(_children(table, "tfoot"), None)
+    head, foot = (next((g for g in groups if g.tag == tag), None) for tag in ("thead", "tfoot"))
     return sorted(groups, key=lambda group: (group == foot) - (group == head))
 
 
-def _collapsed_columns(table: Element) -> Iterator[int]:
+def _collapsed_columns(groups: list[Element]) -> Iterator[int]:
     start = 0
-    for group in _children(table, "colgroup"):
+    for group in groups:
         for column in list(_children(group, "col")) or [group]:
-            end = start + min(_span(column.attr("span")) or 1, 1000)
+            end = start + min(span_of(column.attr("span")) or 1, 1000)
             if is_collapsed(group) or is_collapsed(column):
                 yield from range(start, min(end, MOST_COLUMNS))
             start = end

@@ -1,44 +1,56 @@
-"""What a <table> is for, and which of its rows are headers."""
+"""What a <table> is for."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from enum import Enum, auto
-from itertools import chain, compress, islice, takewhile
+from itertools import chain, islice
 
-from turbohtml import Element, Node, Text
-
-from glossator.readers.html.grids import Cells, Row
+from glossator.readers.html.grids import Cells
+from glossator.readers.html.places import BOX
 from glossator.readers.html.tree import HEADINGS
 
 MARKER = r"[•●○◦▪■□·*†‡§¶]{1,3}|\(\w{1,3}\)|\[\w{1,3}\]"  # of a list item or a note
 
 _ITEM_MARKER = re.compile(rf"{MARKER}|[-–—o☐☒\uf0a7\uf0b7]")
 _NUMBERING = re.compile(r"\w{1,2}[.)]?")
-_AMOUNT = re.compile(r"[-−–+(<>~$€£¥ ]*+\d[\d.,' ]*+[%)a-zA-Z ]{0,3}")
-_YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\))?")
-_BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)|font\s*:\s*bold", re.IGNORECASE)
+AMOUNT = re.compile(r"[-−–+(<>~$€£¥ ]*+\d[\d.,' ]*+[%)a-zA-Z ]{0,3}(?:\^\w)?")
+BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)|font\s*:\s*bold", re.IGNORECASE)
 _FIELDS = "input:not([type=hidden i], [type=checkbox i], [type=radio i]), select"
+_LISTINGS = (
+    "pre table, code table, .highlighttable, .lntable, .rouge-table, .hljs-ln,"
+    " .syntaxhighlighter *, .js-file-line-container, .codehilitetable, .crayon-table"
+)
+_CALL_OUTS = ".note, .tip, .warning, .caution, .important, .admonition, .admonitionblock"
+_TURNS = re.compile(
+    r"\W*(?:prev(?:ious)?|next|up|home|back|zurück|weiter|précédent|suivant|anterior|siguiente"
+    r"|назад|далее|[前次]へ|前のページ|次のページ|[上下]一[页頁])(?: page| chapter| section)?\W*",
+    re.IGNORECASE,
+)
 _DAYS = [str(day) for day in range(10, 29)]
 _LONG_CELL = 300  # characters: a paragraph rather than a value
 _SHORT_CELL = 40
-_MOST_HEADER_ROWS = 5
+MOST_HEADER_ROWS = 5
 
 
 class Kind(Enum):
     DATA = auto()
     LAYOUT = auto()  # each cell holds a part of the page
     ITEMS = auto()  # each row is a bullet or note: a marker, then its text
+    CODE = auto()  # a listing beside its line numbers
 
 
 def kind_of(cells: Cells) -> Kind:
     table = cells.table
     if (table.attr("role") or "").strip().lower() in ("presentation", "none"):
         return Kind.LAYOUT
-    if _is_calendar(cells):
+    if table.attr(BOX) and any(map(any, cells.texts)):
+        return Kind.DATA  # a converter saw it drawn as one
+    if _is_listing(cells):
+        return Kind.CODE
+    if _is_calendar(cells) or (len(cells.rows) <= 3 and (_is_call_out(cells) or _is_pager(cells))):
         return Kind.LAYOUT
-    has_header = cells.head_rows or any(c.tag == "th" for row in cells.rows[:50] for c in row)
+    has_header = cells.has_head or _has_header_cells(cells)
     if has_header or cells.caption is not None:
         return Kind.DATA if _is_declared_data(cells) else Kind.LAYOUT
     if _holds_page_parts(cells):
@@ -47,6 +59,53 @@ def kind_of(cells: Cells) -> Kind:
     if filled and all(map(_is_item, filled)):
         return Kind.ITEMS
     return Kind.DATA if _looks_like_data(cells, filled) else Kind.LAYOUT
+
+
+def _has_header_cells(cells: Cells) -> bool:
+    if cells.table.select_one("th") is None:
+        return False
+    return any(cell.tag == "th" for row in cells.rows[:50] for cell in row)
+
+
+def _is_listing(cells: Cells) -> bool:
+    """A highlighter's table, or one with the numbers 1, 2, 3... beside code."""
+    rows = cells.rows
+    if not rows or not 0 < len(rows[0]) <= 2 or cells.is_nesting or rows[0][0].tag == "th":
+        return False
+    if cells.table.matches(_LISTINGS):
+        return all(len(row) < 2 or not row[0].text.strip("0123456789 \n\t\x1e") for row in rows[:9])
+    if len(rows[0]) < 2 or not rows[0][1].matches(
+        "[class*=code], :has(pre), :has(> code:only-child)"
+    ):
+        return False
+    numbers = " ".join(row[0].attr("data-line-number") or row[0].text for row in rows[:9] if row)
+    return numbers.split()[:3] == ["1", "2", "3"] and not cells.has_head and cells.caption is None
+
+
+def _is_call_out(cells: Cells) -> bool:
+    """A tip or a warning: an icon or a word, and its text."""
+    sizes = list(map(len, cells.rows))
+    if sizes not in ([2], [2, 1], [1, 1]) or cells.is_nesting:
+        return False
+    first = cells.rows[0][0]
+    has_icon = sizes[0] == 2 and not first.text.strip() and first.select_one("img, i") is not None
+    return has_icon or cells.table.matches(f"{_CALL_OUTS}, :is({_CALL_OUTS}) > *")
+
+
+def _is_pager(cells: Cells) -> bool:
+    """A bar that leads to the previous and the next page."""
+    if cells.is_nesting or cells.caption is not None or max(map(len, cells.rows), default=0) > 9:
+        return False
+    turns = sum(
+        link.matches(
+            "[rel=prev], [rel=next], [accesskey], :has(img[alt^=prev i], img[alt^=next i])"
+        )
+        or _TURNS.fullmatch(link.text) is not None
+        for link in cells.table.select("a[href]")
+    )
+    return turns >= 2 or (
+        turns == 1 and "navigation" in (cells.table.attr("summary") or "").lower()
+    )
 
 
 def _is_calendar(cells: Cells) -> bool:
@@ -94,19 +153,19 @@ def _is_item(values: list[str]) -> bool:
         return False
     marker, text = values
     if _ITEM_MARKER.fullmatch(marker):
-        return len(text) > 20 or not (marker[1:-1].isalnum() or _AMOUNT.fullmatch(text))
+        return len(text) > 20 or not (marker[1:-1].isalnum() or AMOUNT.fullmatch(text))
     return len(text) > 80 and _NUMBERING.fullmatch(marker) is not None
 
 
 def _looks_like_data(cells: Cells, filled: list[list[str]]) -> bool:
     wide_rows = sum(len(values) > 1 for values in filled)
-    if wide_rows == 1 and 1 < len(filled) <= _MOST_HEADER_ROWS:  # one line of a statement
-        return len(filled[-1]) > 1 and _AMOUNT.fullmatch(filled[-1][-1]) is not None
+    if wide_rows == 1 and 1 < len(filled) <= MOST_HEADER_ROWS:  # one line of a statement
+        return len(filled[-1]) > 1 and AMOUNT.fullmatch(filled[-1][-1]) is not None
     if wide_rows < 2 or 4 * wide_rows < len(filled):
         return False
     if 2 * len(cells.table.select(_FIELDS)) >= wide_rows:
         return False
-    if sum(map(bool, map(_AMOUNT.fullmatch, islice(chain(*filled), 200)))) >= min(wide_rows, 20):
+    if sum(map(bool, map(AMOUNT.fullmatch, islice(chain(*filled), 200)))) >= min(wide_rows, 20):
         return not _is_mostly_one_cell(cells, share=0.8) and not _is_mostly_links(cells, 0.95)
     lengths = list(map(len, chain(*filled)))
     is_prose = sum(lengths) > _LONG_CELL * len(lengths)
@@ -121,56 +180,3 @@ def _is_mostly_one_cell(cells: Cells, share: float = 0.5) -> bool:
 def _is_mostly_links(cells: Cells, share: float = 0.75) -> bool:
     linked = sum(len(link.text.strip()) for link in cells.table.select("a[href]"))
     return linked > share * sum(map(len, chain(*cells.texts)))
-
-
-def count_header_rows(cells: Cells, grid: tuple[Row, ...]) -> int:
-    """The rows of <thead>; else the leading rows of <th>; else those that look like headers."""
-    if cells.head_rows:
-        return cells.head_rows
-    if count := _leading(cells, grid, lambda cell: cell.tag == "th"):
-        return count
-    title, names = [*cells.rows[:2], [], []][:2]
-    if len(title) == 1 < len(names) and len(grid) > 2 and all(c.tag == "th" for c in names):
-        return 2
-    if any(cell.tag == "th" for row in cells.rows[:_MOST_HEADER_ROWS] for cell in row):
-        return int(len(grid) > 1 and not grid[0][0] and all(grid[0][1:]))  # or else at the side
-    return _rows_above_amounts(grid) or _leading(cells, grid, is_bold)
-
-
-def _leading(cells: Cells, grid: tuple[Row, ...], is_header: Callable[[Element], bool]) -> int:
-    """How many opening rows are headers, less the empty rows and subheadings at their end."""
-    rows = (compress(row, texts) for row, texts in zip(cells.rows, cells.texts, strict=True) if row)
-    count = sum(takewhile(bool, (all(map(is_header, row)) for row in rows)))
-    if count == len(grid) > 1 or count > _MOST_HEADER_ROWS + 2:
-        count = 1
-    wide = [number for number in range(count) if len(set(grid[number]) - {""}) > 1]
-    filled = [number for number in range(count) if any(grid[number])]
-    return (wide or filled or [-1])[-1] + 1
-
-
-def _rows_above_amounts(grid: tuple[Row, ...]) -> int:
-    """Without markup, the header is what stands above the first row with an amount."""
-    count = 0
-    for number, row in enumerate(grid[: 2 * _MOST_HEADER_ROWS]):
-        if any(_AMOUNT.fullmatch(cell) and not _YEAR.fullmatch(cell) for cell in row[1:]):
-            return count
-        if any(cell and cell != row[0] for cell in row[1:]):
-            if count and row[0] and row[0] != grid[count - 1][0] and grid[count - 1][0]:
-                break  # a second row with a label of its own is data
-            count = number + 1
-    return 0
-
-
-def is_bold(node: Node) -> bool:
-    """Whether all of its text is set in bold."""
-    pending = [node]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, Text):
-            if node.data.strip():
-                return False
-        elif isinstance(node, Element) and not (
-            node.tag in ("b", "strong") or _BOLD.search(node.attr("style") or "")
-        ):
-            pending.extend(reversed(node.children))
-    return True

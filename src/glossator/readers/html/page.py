@@ -5,31 +5,32 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from glossator import document
-from glossator.document import BlockKind, Document, Link, Note, Passage, Span, Table
+from glossator.document import BlockKind, Document, Link, Passage, Span, Table
+from glossator.document.grid import Row
 from glossator.readers.html.blocks import LONGEST_HEADING, Block, Role, find_blocks
+from glossator.readers.html.captions import find_captions, links_to_tables, own_caption
+from glossator.readers.html.declared import Declared
 from glossator.readers.html.grids import Allowance, Cells
-from glossator.readers.html.kinds import Kind, count_header_rows, kind_of
+from glossator.readers.html.headers import count_header_columns, count_header_rows
+from glossator.readers.html.headings import find_headings, panel_title
+from glossator.readers.html.kinds import Kind, kind_of
+from glossator.readers.html.linked_notes import LinkedNotes
 from glossator.readers.html.links import PageAddress, find_links
-from glossator.readers.html.notes import (
-    Notes,
-    find_captions,
-    links_to_tables,
-    notes_below,
-    own_caption,
-)
+from glossator.readers.html.notes import NotesBelow, with_notes
 from glossator.readers.html.offsets import Lazy, locate
 from glossator.readers.html.places import PAGE, box_of, page_of
-from glossator.readers.html.tree import visible_tree
+from glossator.readers.html.visible import visible_tree
 from glossator.readers.io.sources import Source
+from glossator.readers.tables.annotation import annotated
 
 _VERBATIM_TAGS = frozenset({"code", "kbd", "listing", "math", "pre", "samp", "tt", "var", "xmp"})
 _KINDS: dict[Role, BlockKind] = {
     Role.HEADING: "heading",
     Role.PROSE: "paragraph",
     Role.TABLE: "table",
-    Role.OTHER: "other",
 }
 
 
@@ -49,7 +50,7 @@ def parse_html(markup: str, source: str, *, url: str | None = None) -> Document:
     canonical = tree.canonical if "://" in (tree.canonical or "") else None
     title = page.title()
     passages, tables = page.passages_and_tables(title)
-    return Document(
+    read = Document(
         source,
         page.text,
         title=title,
@@ -65,6 +66,7 @@ def parse_html(markup: str, source: str, *, url: str | None = None) -> Document:
         direction=tree.direction,
         blocks=page.outline(),
     )
+    return annotated(read, Declared(tree.body, page.cells))
 
 
 def _read_verbatim(markup: str, source: str) -> tuple[Span, ...]:
@@ -87,7 +89,8 @@ def _read_links(markup: str, source: str, location: str) -> tuple[Link, ...]:
 class _Page:
     def __init__(self, markup: str, source: str) -> None:
         self.tree = visible_tree(markup, source)
-        self.notes = Notes(self.tree.body)
+        self.notes = LinkedNotes(self.tree.body)
+        self.cells: dict[int, Cells] = {}  # of each data table, by its index
         self.blocks = find_blocks(self.tree.body, Allowance(source))
         self.text = "\n\n".join([block.text for block in self.blocks])
         start = 0
@@ -101,26 +104,19 @@ class _Page:
                 self.pages[position] = page_of(nodes[0]) if nodes else self.pages[position - 1]
 
     def outline(self) -> tuple[document.Block, ...]:
-        def index(block: Block) -> int | None:
-            cells = (block.table or block).cells
-            return self.tree.table_numbers[cells.table] if cells else None
-
-        return tuple(
-            document.Block(
-                block.start,
-                block.start + len(block.text),
-                block.kind or _KINDS[block.role],
-                block.level if block.role is Role.HEADING else 0,
-                page,
-                index(block),
-            )
-            for block, page in zip(self.blocks, self.pages, strict=True)
-        )
+        outline = []
+        for block, page in zip(self.blocks, self.pages, strict=True):
+            role, start, cells = block.role, block.start, (block.table or block).cells
+            kind = block.kind or ("other" if role is Role.OTHER else _KINDS[role])
+            level = block.level if role is Role.HEADING else 0
+            index = self.tree.table_numbers[cells.table] if cells else None
+            outline.append(document.Block(start, start + len(block.text), kind, level, page, index))
+        return tuple(outline)
 
     def title(self) -> str | None:
         """The <title>, or the <h1> if the title only adds the site's name to it."""
         heading = next((block.text for block in self.blocks if block.level == 1), None)
-        title = self.tree.title and self.tree.title[:LONGEST_HEADING]
+        title = (self.tree.identity.title or "")[:LONGEST_HEADING]
         if heading and title and title.startswith(heading):
             return heading if title[len(heading) :].lstrip()[:1] in "-–—|·" else title
         return title or heading
@@ -128,60 +124,68 @@ class _Page:
     def passages_and_tables(
         self, title: str | None
     ) -> tuple[tuple[Passage, ...], tuple[Table, ...]]:
+        find_headings(self.blocks, self.tree.body, self.tree.identity.owner)
         captions = find_captions(self.blocks)
         linking = links_to_tables(self.notes.inner_links, self.blocks)
-        passages: list[Passage] = []
+        prose: list[tuple[Block, Passage]] = []
         tables: list[Table] = []
+        noted: dict[str, Block] = {}  # each note's table
         path: list[Block] = []
         headings: tuple[str, ...] = ()
         section = 0
         for position, block in enumerate(self.blocks):
-            end = block.start + len(block.text)
-            if block.role is Role.PROSE:
-                passages.append(
-                    Passage(block.start, end, block.text, headings, section, self.pages[position])
+            role = block.role
+            if role is Role.OTHER:
+                continue
+            end, page = block.start + len(block.text), self.pages[position]
+            if role is Role.PROSE:
+                prose.append(
+                    (block, Passage(block.start, end, block.text, headings, section, page))
                 )
-            elif block.role is Role.HEADING:
+            elif role is Role.HEADING:
                 path = [*(outer for outer in path if outer.level < block.level), block]
                 headings, section = tuple(heading.text for heading in path), section + 1
             elif (cells := block.cells) and (grid := cells.grid()):
-                notes = (*self.notes.of(cells.table), *notes_below(self.blocks, position, cells))
-                footnotes = tuple(filter(None, dict.fromkeys(notes)))
                 table = Table(
-                    self.tree.table_numbers[cells.table],
-                    grid,
-                    count_header_rows(cells, grid),
-                    captions.get(position),
-                    title,
-                    headings,
-                    section,
-                    footnotes,
-                    block.start,
-                    end,
-                    tuple(owner.start for owner in linking.get(position, ())),
-                    self.pages[position],
-                    box_of(cells.table),
-                    tuple(cells.spans),
-                    tuple(map(Note, footnotes)),
+                    **self._own_fields(cells, grid),
+                    caption=captions.get(position),
+                    title=title,
+                    owner=self.tree.identity.owner,
+                    headings=headings + panel_title(cells.table, headings),
+                    section=section,
+                    start=block.start,
+                    end=end,
+                    linked_from=tuple(owner.start for owner in linking.get(position, ())),
+                    page=page,
                 )
-                tables += [table, *self._tables_within(cells, table)]
-        noted = {note for table in tables for note in table.footnotes}
-        prose = (passage for passage in passages if not noted.issuperset(passage.text.split("\n")))
-        return tuple(prose), tuple(tables)
+                below = NotesBelow(self.blocks, position)
+                tables.append(with_notes(table, cells, self.notes.of(cells.table), below))
+                noted |= dict.fromkeys(tables[-1].footnotes, block)
+                tables += self._tables_within(cells, table)
+        for block, _ in prose if noted else ():
+            if block.text.partition("\n")[0] in noted and noted.keys() >= {*block.text.split("\n")}:
+                block.role, block.kind = Role.OTHER, "note"
+                block.table = noted[block.text.partition("\n")[0]]
+        return tuple(passage for block, passage in prose if block.role is Role.PROSE), tuple(tables)
+
+    def _own_fields(self, cells: Cells, grid: tuple[Row, ...]) -> dict[str, Any]:
+        index = self.tree.table_numbers[cells.table]
+        self.cells[index] = cells
+        header_rows = count_header_rows(cells, grid)
+        return {
+            "index": index,
+            "rows": grid,
+            "header_rows": header_rows,
+            "header_columns": count_header_columns(cells, header_rows),
+            "spans": tuple(cells.spans),
+            "box": box_of(cells.table),
+        }
 
     def _tables_within(self, outer: Cells, around: Table) -> Iterator[Table]:
         """The data tables in a data table's cells. They share its place on the page."""
         for element in outer.table.select("table") if outer.is_nesting else ():
             cells = Cells(element, outer.allowance)
             if kind_of(cells) is Kind.DATA and (grid := cells.grid()):
-                yield replace(
-                    around,
-                    index=self.tree.table_numbers[element],
-                    rows=grid,
-                    header_rows=count_header_rows(cells, grid),
-                    caption=own_caption(cells),
-                    footnotes=tuple(filter(None, dict.fromkeys(self.notes.of(element)))),
-                    linked_from=(),
-                    spans=tuple(cells.spans),
-                    notes=tuple(map(Note, filter(None, dict.fromkeys(self.notes.of(element))))),
-                )
+                fields = self._own_fields(cells, grid)
+                table = replace(around, **fields, caption=own_caption(cells), linked_from=())
+                yield with_notes(table, cells, self.notes.of(element), None)

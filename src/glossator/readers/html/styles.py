@@ -1,4 +1,4 @@
-"""The part of CSS that decides what a page says: `display` and `visibility`."""
+"""The part of CSS that decides what a page says: what is hidden, raised, struck or set apart."""
 
 from __future__ import annotations
 
@@ -7,28 +7,76 @@ from collections.abc import Iterable, Iterator
 
 from turbohtml import Element, Text
 
+from glossator.errors import InputError
+from glossator.readers.html.inline import mark_struck
+
+MOST_RULE_TESTS = 1_000_000_000  # the rules that may apply, times the page's elements
+
+STYLED = (
+    "[hidden], [style]:is([style*=display i], [style*=visibility i], [style*=line-through],"
+    " :is(span, font):is([style*=super], [style*='top:-'], [style*='top: -'], [style*=-left]))"
+)
 _DISPLAY = re.compile(r"(?<![\w-])display\s*+:\s*+([\w-]++)\s*+(!)?", re.IGNORECASE)
 _INVISIBLE = re.compile(r"(?<![\w-])visibility\s*:\s*(hidden|collapse)", re.IGNORECASE)
-_CSS_PIECE = re.compile(r"([^{}]*+)([{}]|\Z)")
-_CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
+_RAISED = re.compile(r"vertical-align\s*:\s*super|(?<![\w-])top\s*:\s*-")
+_SPACED = re.compile(r"(?:padding|margin)-left\s*:\s*(?:[2-9]|[1-9]\d|[\d.]*[1-9]r?em)")
+_CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _PLAIN_SELECTOR = re.compile(r"[\w\s.#>-]{1,200}+(?::(?:nth|first|last)-[\w-]++(?:\([\w+ -]*\))?)?")
+_NAME = re.compile(r"[.#]([\w-]+)")
 _INLINE_TAGS = frozenset(["a", "b", "code", "em", "font", "i", "label", "small", "span", "strong"])
-_MOST_RULES = 1000  # each is tried on every element of every table
+_BLOCK_DISPLAYS = ("block", "flex", "grid")
+_FEW_RULES = 20  # trying these on every element is quicker than listing the page's classes
+_PANELS = (
+    "[role=tabpanel], [class*=tabpanel i], [class*=tab-pane], [class*=tabs-panel],"
+    " [class*=tabs__panel], [class*=tab-content], [class*=tabcontent i], .tab-content > *,"
+    " [class*=accordion i], [class*=accordion i] > *, .collapse, .panel-collapse,"
+    " div[class*=collapsible-content], [aria-expanded] + :has(table), .accordion + .panel"
+)
 
 
-def apply_inline_styles(body: Element) -> None:
-    for element in body.select("[style*=display i], [style*=visibility i]"):
-        style = _CSS_COMMENT.sub("", element.attr("style") or "")
-        display = _display(style)
-        if display == "none" or is_collapsed(element):
-            if element.tag not in ("col", "colgroup"):  # their cells lie elsewhere
-                element.extract()
-        elif _INVISIBLE.search(style):
-            _blank(element)
-        elif display in ("block", "flex", "grid") and element.tag in _INLINE_TAGS:
-            element.wrap(Element("div"))
-        elif display.startswith("inline") and element.tag in ("div", "p"):
-            element.tag = "span"
+def apply_inline_style(element: Element, body: Element) -> None:
+    style = element.attr("style") or ""
+    style = _CSS_COMMENT.sub("", style) if "/*" in style else style
+    display, hidden = _display(style), element.attr("hidden")
+    is_hidden = hidden is not None and hidden.lower() != "until-found" and not display
+    if is_hidden or display == "none" or is_collapsed(element):
+        # A column's cells lie elsewhere.
+        if element.tag not in ("col", "colgroup") and not _is_panel(element, body):
+            element.extract()
+    elif _INVISIBLE.search(style):
+        _blank(element)
+    else:
+        _lay_out(element, display)
+        if "line-through" in style:
+            mark_struck(element)
+        elif element.tag in ("span", "font") and _RAISED.search(style):
+            element.tag = "sup" if len(element.text.strip()) <= 12 else element.tag
+        elif element.tag in ("span", "font") and _SPACED.search(style):
+            element.insert(0, Text(" "))
+
+
+def _lay_out(element: Element, display: str) -> None:
+    if display.endswith(("flex", "grid")):  # each child is a box of its own
+        for child in element.children:
+            if isinstance(child, Element) and child.tag in _INLINE_TAGS:
+                child.append(Text(" "))
+    if display in _BLOCK_DISPLAYS and element.tag in _INLINE_TAGS:
+        element.wrap(Element("div"))
+    elif display.startswith("inline") and element.tag in ("div", "p"):
+        element.tag = "span"
+
+
+def _is_panel(element: Element, body: Element) -> bool:
+    """Whether it is a closed tab or a folded part of an accordion, which a click opens."""
+    if element.tag not in ("div", "section", "article", "li", "dd"):
+        return False
+    if element.matches(_PANELS):
+        return not element.closest("td, th") or element.select_one("table") is not None
+    name = element.attr("id") or ""
+    if not _NAME.fullmatch(f"#{name}") or element.select_one("table") is None:
+        return False
+    opener = f"[aria-controls~='{name}']:not([aria-haspopup]), [class*=tab] [href='#{name}']"
+    return not element.matches("[role$=dialog]") and body.select_one(opener) is not None
 
 
 def _blank(invisible: Element) -> None:
@@ -38,8 +86,12 @@ def _blank(invisible: Element) -> None:
         node = pending.pop()
         if isinstance(node, Text):
             node.data = ""
+        elif isinstance(node, Element) and node.tag in ("img", "input", "svg"):
+            node.extract()
         elif isinstance(node, Element) and "visibility" not in (node.attr("style") or "").lower():
             pending += node.children
+    if invisible.tag in ("img", "input", "svg"):
+        invisible.extract()
 
 
 def is_collapsed(element: Element) -> bool:
@@ -47,45 +99,73 @@ def is_collapsed(element: Element) -> bool:
     return invisible is not None and invisible[1].lower() == "collapse"
 
 
-def apply_style_sheets(root: Element, body: Element) -> None:
-    """Take out the rows, cells and parts of cells that the page's own plain rules hide.
+def apply_style_sheets(sheets: list[Element], body: Element, source: str) -> None:
+    """Apply the page's own plain rules to the parts of tables, and to spans of a line.
 
-    Whatever another rule may show again stays, and so does all outside tables: scripts reveal it.
+    Whatever another rule may show again stays, and so do the blocks of prose: scripts reveal them.
     """
     hiding: set[str] = set()
     showing: set[str] = set()
-    for sheet in root.select("style:is(:not([media]), [media=all i], [media=screen i])"):
+    breaking: set[str] = set()
+    for sheet in sheets:
+        if (sheet.attr("media") or "all").lower() not in ("all", "screen"):
+            continue
         for selector, display, is_conditional in _display_rules(sheet.text):
-            if display != "none":
-                showing.add(selector)
-            elif not is_conditional:
-                hiding.add(selector)
-    if len(hiding) + len(showing) <= _MOST_RULES and (hidden := _in_tables(body, hiding)):
-        for element in hidden - _in_tables(body, showing):
-            if not _display(element.attr("style") or ""):
-                element.extract()
+            (showing if display != "none" else set() if is_conditional else hiding).add(selector)
+            if display in _BLOCK_DISPLAYS and not is_conditional:
+                breaking.add(selector)
+    if len(hiding) + len(showing) > _FEW_RULES:
+        hiding, showing, breaking = _possible(body, source, hiding, showing, breaking)
+    shown = _any_of(showing)
+    for element in body.select(f":is(table *, span){_any_of(hiding)}") if hiding else ():
+        is_shown = element.matches(shown) or _display(element.attr("style") or "")
+        if not is_shown and not _is_panel(element, body):
+            element.extract()
+    for element in body.select(f":is(td, th) {_any_of(breaking)}") if breaking else ():
+        if element.tag in _INLINE_TAGS and not _display(element.attr("style") or ""):
+            element.wrap(Element("div"))
+
+
+def _possible(body: Element, source: str, *groups: set[str]) -> list[set[str]]:
+    """The selectors whose classes and ids are all on the page."""
+    values = body.xpath("//@class | //@id")
+    assert isinstance(values, list)
+    names = set(" ".join(map(str, set(values))).split())
+    kept = [{s for s in group if names.issuperset(_NAME.findall(s))} for group in groups]
+    rules = sum(map(len, kept))
+    if rules > _FEW_RULES**2 and rules * len(body.select("*")) > MOST_RULE_TESTS:
+        raise InputError(
+            source,
+            f"its style rules times its elements pass the limit of {MOST_RULE_TESTS:,}; "
+            "split the page",
+        )
+    return kept
+
+
+def _any_of(selectors: Iterable[str]) -> str:
+    # `:is` passes over a broken selector, as a browser does.
+    return f":is({','.join(selectors)})"
 
 
 def _display(declarations: str) -> str:
     """The value that wins: the last, unless an earlier one is `!important`."""
     values: list[tuple[str, str]] = _DISPLAY.findall(declarations)
-    return max(reversed(values), key=lambda value: value[1])[0].lower() if values else ""
+    if len(values) > 1:
+        values = [max(reversed(values), key=lambda value: value[1])]
+    return values[0][0].lower() if values else ""
 
 
 def _display_rules(css: str) -> Iterator[tuple[str, str, bool]]:
     """Each plain selector that sets `display`, the value, and whether it is under @media."""
-    opened: list[str] = []
-    for text, brace in _CSS_PIECE.findall(_CSS_COMMENT.sub("", css)) if "display" in css else ():
-        if brace == "{":
-            opened.append(text.rpartition(";")[2])
-        elif opened:
-            selectors = opened.pop()
-            if "display" in text and (display := _display(text)):
-                plain = filter(_PLAIN_SELECTOR.fullmatch, map(str.strip, selectors.split(",")))
-                yield from ((selector, display, bool(opened)) for selector in plain)
-
-
-def _in_tables(body: Element, selectors: Iterable[str]) -> set[Element]:
-    # `:is` passes over a broken selector, as a browser does.
-    listed = ",".join(selectors)
-    return set(body.select(f"table :is({listed})")) if listed else set()
+    if "display" not in css:
+        return
+    depth = 0
+    for rule in _CSS_COMMENT.sub("", css).replace("<!--", "").replace("-->", "").split("}"):
+        depth += rule.count("{")
+        if "display" in rule:
+            opening, _, declarations = rule.rpartition("{")
+            if display := _display(declarations):
+                selectors = opening.rpartition("{")[2].rpartition(";")[2].split(",")
+                for selector in filter(_PLAIN_SELECTOR.fullmatch, map(str.strip, selectors)):
+                    yield selector, display, depth > 1
+        depth -= depth > 0

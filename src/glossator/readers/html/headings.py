@@ -1,0 +1,181 @@
+"""Headings that only their type shows, as in filings and pages from word processors."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from turbohtml import Element, Node, Text
+
+from glossator.readers.html.blocks import Block, Role, is_own_text
+from glossator.readers.html.kinds import BOLD
+from glossator.readers.html.tree import BLOCKS, squeeze
+
+TYPE_HEADING_LEVEL = 7  # the outermost of them, below <h6>
+
+_BOLD_TYPE = "b, strong, [style]:is([style*=bold i], [style*=weight i]:not([style*='400']))"
+_ANY_TYPE = (
+    f"{_BOLD_TYPE}, i, em, u, center, [align=center],"
+    " [style*=italic], [style*=underline], [style*=center]"
+)
+_SIZE = re.compile(r"font(?:-size)?\s*:[^;\d]*(\d+(?:\.\d+)?)(p[tx])")
+_CENTRED = re.compile(r"text-align\s*:\s*center")
+_DIVISION = re.compile(
+    r"(?:(part) [IV]{1,4}|(item) \d{1,2}[A-C]?)(?:\s*[.:–—-]|\Z| (?-i:[A-Z]))", re.I
+)
+_NOTE_NUMBER = re.compile(r"(?:note \d{1,2}\b|\d{1,2}\. )", re.IGNORECASE)
+_LONGEST_LINE = 120
+_LONGEST_DIVISION = 200
+_MOST_REPEATS = 8  # a line that comes back more often is a running head
+_MOST_IN_A_ROW = 4
+
+
+class _Type(NamedTuple):
+    """How a line is set. In this order, the greater is the outer heading."""
+
+    division: int = 0  # 2 for a filing's Part, 1 for an Item
+    is_centred: bool = False
+    size: float = 0
+    is_numbered: bool = False
+    is_capitals: bool = False
+    weight: int = 0  # 2 for bold, 1 for bold italics
+    is_italic: bool = False  # these two have no order: the first that is met is the outer
+    is_underlined: bool = False
+
+
+def find_headings(blocks: list[Block], body: Element, owner: str | None) -> None:
+    """Bold lines become headings. On a page with no others, so do italic and centred ones."""
+    is_bare = sum(block.role is Role.HEADING for block in blocks) < 2
+    lines = [
+        at
+        for at, block in enumerate(blocks)
+        if block.is_line and len(block.text) <= _LONGEST_DIVISION
+    ]
+    emphasised = (
+        _with_holders(body.select(_ANY_TYPE if is_bare else _BOLD_TYPE)) if lines else set()
+    )
+    types = {}
+    for at in lines:
+        block = blocks[at]
+        may_be = not emphasised.isdisjoint(block.nodes) or (is_bare and _DIVISION.match(block.text))
+        if may_be and (found := _heading_type(blocks, at, is_bare)):
+            types[at] = found
+    repeats = Counter(blocks[at].text for at in types)
+    for at in list(types):
+        text = blocks[at].text
+        if repeats[text] > _MOST_REPEATS or (owner and text.casefold() == owner.casefold()):
+            blocks[at].role = Role.OTHER
+            del types[at]
+    if types:
+        _set_levels(blocks, types)
+
+
+def _with_holders(elements: list[Element]) -> set[Node]:
+    """With the elements around them, up to their blocks."""
+    found: set[Node] = set()
+    for element in elements:
+        node: Node | None = element
+        while isinstance(node, Element) and node not in found:
+            found.add(node)
+            node = None if node.tag in BLOCKS else node.parent
+    return found
+
+
+def _heading_type(blocks: list[Block], at: int, is_bare: bool) -> _Type | None:
+    block = blocks[at]
+    text = block.text
+    division = _DIVISION.match(text)
+    if text[0] in "([" or not (
+        division or (len(text) <= _LONGEST_LINE and text[-1] not in ".:。!")
+    ):
+        return None
+    found = _type_of(block)
+    is_bold = found.weight > 0
+    if is_bare and not is_bold:
+        is_set_off = found.is_italic or found.is_underlined or (found.is_centred and text.isupper())
+        is_set_off = is_set_off and text[0].isupper() and _opens_a_section(blocks, at)
+        is_bold = is_set_off or bool(division and (text.isupper() or text[-1] != "."))
+    if not is_bold or not is_own_text(text, block.nodes):
+        return None
+    if division:
+        return _Type(division=2 if division[1] else 1)
+    if found.is_centred:  # the titles of statements, whatever their case
+        return _Type(is_centred=True)
+    return found._replace(is_numbered=bool(_NOTE_NUMBER.match(text)), is_capitals=text.isupper())
+
+
+def _opens_a_section(blocks: list[Block], at: int) -> bool:
+    following = blocks[at + 1 : at + 1 + _MOST_IN_A_ROW]
+    return any(block.role is Role.TABLE or len(block.text) > 60 for block in following)
+
+
+def _type_of(block: Block) -> _Type:
+    """What all of the line's text has in common, and the size of its first word."""
+    is_bold = is_italic = is_underlined = True
+    size = 0.0
+    pending = [(node, "") for node in reversed(block.nodes)]
+    while pending and (is_bold or is_italic or is_underlined or not size):
+        node, style = pending.pop()
+        if isinstance(node, Element):
+            style = f"{node.attr('style') or ''};<{node.tag}>{style}"
+            pending += [(child, style) for child in reversed(node.children)]
+        elif isinstance(node, Text) and node.data.strip():
+            is_bold = is_bold and (
+                "<b>" in style or "<strong>" in style or bool(BOLD.search(style))
+            )
+            is_italic = is_italic and ("<i>" in style or "<em>" in style or "italic" in style)
+            is_underlined = is_underlined and ("<u>" in style or "underline" in style)
+            if not size:
+                given = _SIZE.search(style)
+                size = float(given[1]) * (0.75 if given[2] == "px" else 1) if given else -1
+    first = block.nodes[0]
+    is_centred = isinstance(first, Element) and (
+        first.tag == "center"
+        or first.attr("align") == "center"
+        or bool(_CENTRED.search(first.attr("style") or ""))
+    )
+    weight = is_bold * (2 - is_italic)
+    return _Type(0, is_centred, round(size), False, False, weight, is_italic, is_underlined)
+
+
+def _set_levels(blocks: list[Block], types: dict[int, _Type]) -> None:
+    """A heading closes those of its own type or a lesser one, unless it directly follows one."""
+    path: list[_Type] = []
+    last = None  # the heading just above, if nothing has been said since
+    for at, block in enumerate(blocks):
+        if (found := types.get(at)) is None:
+            if block.role is Role.HEADING:
+                path = []
+            if block.role is not Role.OTHER:
+                last = None
+            continue
+        is_subtitle = found == last and not found.division and path.count(found) < _MOST_IN_A_ROW
+        if found in path and not is_subtitle:
+            del path[path.index(found) :]
+        while path and path[-1][:-2] < found[:-2]:
+            path.pop()
+        block.role, block.level = Role.HEADING, TYPE_HEADING_LEVEL + len(path)
+        path.append(found)
+        last = found
+
+
+def panel_title(table: Element, headings: tuple[str, ...]) -> tuple[str, ...]:
+    """The label of the tab or the folded part that holds the table, which heads nothing else."""
+    if (panel := table.closest("details, [role=tabpanel]")) is None:
+        return ()
+    label = panel.select_one(":scope > summary") if panel.tag == "details" else _tab_of(panel)
+    title = squeeze(label.text if label else panel.attr("aria-label") or "")
+    return (title,) if title and len(title) <= _LONGEST_LINE and title not in headings else ()
+
+
+def _tab_of(panel: Element) -> Element | None:
+    """The tab that names it, or else the one in the same place among the tabs."""
+    group = panel.closest(":has([role=tab])")
+    tabs = group.select("[role=tab]") if group else []
+    for tab in tabs:
+        is_named = tab.attr("id") and tab.attr("id") == panel.attr("aria-labelledby")
+        if is_named or (panel.attr("id") and tab.attr("aria-controls") == panel.attr("id")):
+            return tab
+    panels = group.select("[role=tabpanel]") if group else []
+    return tabs[panels.index(panel)] if len(tabs) == len(panels) and panel in panels else None

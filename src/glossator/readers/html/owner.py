@@ -1,0 +1,39 @@
+"""What a page is called, and whose it is."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from turbohtml import Element
+
+from glossator.readers.html.tree import squeeze
+
+_OWNERS = ("glossator-owner", "og:site_name", "dc.publisher", "citation_publisher", "publisher")
+_OWNER_TAGS = ", ".join(f"meta[name='{name}' i], meta[property='{name}']" for name in _OWNERS)
+_LONGEST_NAME = 200
+
+
+class Identity(NamedTuple):
+    title: str | None
+    owner: str | None
+
+
+def identify(root: Element, head: Element) -> Identity:
+    """A filing tags its company and its form in XBRL, and has a file's name for a title."""
+    tag = next((tag for tag in root.iter_elements("title") if not tag.closest("svg")), None)
+    title = squeeze(tag.text) if tag else ""
+    if company := _fact(root, "EntityRegistrantName"):
+        if " " not in title and (form := _fact(root, "DocumentType")):
+            title = ", ".join(filter(None, (f"Form {form}", _fact(root, "DocumentPeriodEndDate"))))
+        return Identity(title or None, company)
+    declared = {
+        (meta.attr("name") or meta.attr("property") or "").lower(): meta.attr("content") or ""
+        for meta in head.select(_OWNER_TAGS)
+    }
+    names = (squeeze(declared.get(name, ""))[:_LONGEST_NAME] for name in _OWNERS)
+    return Identity(title or None, next((n for n in names if n and "://" not in n), None))
+
+
+def _fact(root: Element, name: str) -> str:
+    tagged = root.select_one(f"[name='dei:{name}']")
+    return squeeze(tagged.text)[:_LONGEST_NAME] if tagged else ""

@@ -1,0 +1,114 @@
+"""From markup to the tree of what a reader of the page sees, or can open with a click."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from turbohtml import Element, Text
+
+from glossator.readers.html.assembly import convert_aria_tables, join_fixed_headers
+from glossator.readers.html.formulas import FORMULA_TAGS, write_formula
+from glossator.readers.html.inline import HINTS, STRUCK_TAGS, mark_struck, silence
+from glossator.readers.html.owner import Identity, identify
+from glossator.readers.html.parsing import parse_tree
+from glossator.readers.html.styles import STYLED, apply_inline_style, apply_style_sheets
+from glossator.readers.html.tree import BREAK
+
+_UNREAD_TAGS = """
+    annotation annotation-xml audio canvas datalist dialog footer iframe nav noembed noframes
+    noscript rp rt rtc script style svg template textarea title video
+"""
+_TAGS_TO_VISIT = (
+    frozenset([*_UNREAD_TAGS.split(), "br", "details", "select"]) | FORMULA_TAGS | STRUCK_TAGS
+)
+_SEEN = "dialog[open], :not(body) > footer, footer:has(th), nav:has(main, article)"
+# Each group opens with a test that most elements fail, which spares them the rest.
+_FURNITURE = (
+    "#toc:not(span, td, th), [popover],"
+    "[role]:is([role=navigation], [role=banner], [role=contentinfo], [role=search],"
+    " [role=doc-backlink], [role$=dialog][aria-hidden=true]),"
+    "[class]:is(.toc:not(span, td, th), .navbox, .vertical-navbox, .navbar, .navheader, .navfooter,"
+    " .hatnote, .dablink, .rellink, .sortkey, .mw-editsection, .headerlink, .mw-cite-backlink,"
+    " .footnote-backref, span.linenos, .MathJax_Preview,"
+    " div.modal:not(.show, .in, .open, .active, .is-active, [style*=block]))"
+    ":not(:has(main, article)),"  # a menu that was never closed holds the whole page
+    "table:is(.mbox, .ambox, .cmbox, .dmbox, .fmbox, .imbox, .ombox, .tmbox, .mbox-small,"
+    " .metadata.plainlinks, .sidebar.nomobile)"
+)
+_ARIA_TABLES = "[role]:is([role=table], [role=grid], [role=treegrid])"
+
+
+@dataclass(frozen=True)
+class Tree:
+    body: Element
+    table_numbers: dict[Element, int]  # counted before anything was taken out
+    identity: Identity
+    language: str | None
+    direction: str | None
+    base: str | None  # the href of <base>
+    canonical: str | None  # the href of <link rel=canonical>
+
+
+def visible_tree(markup: str, source: str) -> Tree:
+    """The page without its hidden parts and its navigation."""
+    root = parse_tree(markup, source)
+    body = root.select_one("body") or Element("body")
+    tables = [*body.iter_elements("table"), *convert_aria_tables(body.select(_ARIA_TABLES))]
+    head = root.select_one("head") or root
+    base, canonical = head.select_one("base[href]"), head.select_one("link[rel~=canonical i]")
+    direction = (body.attr("dir") or root.attr("dir") or "").strip().lower()
+    tree = Tree(
+        body,
+        {table: number for number, table in enumerate(tables)},
+        identify(root, head),
+        language=root.attr("lang") or root.attr("xml:lang") or None,
+        direction=direction if direction in ("rtl", "ltr") else None,
+        base=base.attr("href") if base else None,
+        canonical=canonical.attr("href") if canonical else None,
+    )
+    sheets = list(root.iter_elements("style"))
+    body.remove(_FURNITURE)
+    # Formulas come first: their sources are hidden, beside a drawing of them.
+    elements = list(body.iter_elements(_TAGS_TO_VISIT))
+    elements = [e for e in elements if e.tag not in FORMULA_TAGS or not write_formula(e)]
+    apply_style_sheets(sheets, body, source)
+    for element in body.select(STYLED):
+        apply_inline_style(element, body)
+    for element in elements:
+        _show(element)
+    for hint in body.select(HINTS):
+        silence(hint)
+    join_fixed_headers(tables)
+    return tree
+
+
+def _show(element: Element) -> None:
+    """Put in the element's place what it shows, which for most is nothing."""
+    tag = element.tag
+    if element.parent is None:
+        return
+    if tag == "br":
+        element.replace_with(Text(BREAK))
+    elif tag in STRUCK_TAGS:
+        mark_struck(element)
+    elif tag == "select":
+        chosen = element.select("option[selected]") or element.select("option")[:1]
+        element.text = f" {', '.join(option.text.strip() for option in chosen)} "
+    elif tag == "details":
+        _fold(element)
+    elif tag == "svg" and element.closest("td, th"):
+        title = element.select_one("title")
+        label = element.attr("aria-label") or (title.text if title else "")
+        element.replace_with(Element("img", {"alt": label, "class": element.attr("class") or ""}))
+    elif tag == "textarea" and element.closest("td, th"):
+        element.replace_with(Element("input", {"value": element.text}))
+    elif not element.matches(_SEEN):
+        element.extract()
+
+
+def _fold(details: Element) -> None:
+    """In a cell, only the summary shows. Elsewhere the rest is prose, a click away."""
+    if details.matches(":is(td, th) > :not([open], :has(table))"):
+        summary = details.select_one("summary")
+        details.clear()
+        details.extend([summary] if summary else [])

@@ -1,0 +1,135 @@
+"""A document whose tables have their units, glossaries and row groups."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Protocol
+
+from glossator.document import Document, Table, Term
+from glossator.readers.tables.abbreviations import Glossary
+from glossator.readers.tables.row_groups import find_row_groups
+from glossator.readers.tables.units import scale_of, units_in, units_in_head, units_line
+
+_STANDING = re.compile(r"unless (?:otherwise|noted|stated|indicated)|tabular|all amounts", re.I)
+_MONEY = re.compile(r"[$£€¥₹]")
+_LINES_ABOVE = 4
+_SHORT_LINE = 100  # characters: a label between a table and the words that introduce it
+_LEAD_IN = 300  # characters at the end of those words
+
+
+class Markup(Protocol):
+    """What a format shows of a table beyond its text."""
+
+    def terms(self, table: Table | None) -> Mapping[str, Term]:
+        """The terms that are declared in the table, or with None anywhere in the document."""
+
+    def indents(self, table: Table) -> Sequence[float]:
+        """How far each row's label stands in."""
+
+
+def annotated(document: Document, markup: Markup) -> Document:
+    """Lines that only give a table's units become its notes, and stop being passages."""
+    if not document.tables:
+        return document
+    glossary, all_units = Glossary(document.text, markup.terms(None)), _Units(document)
+    tables = []
+    for table in document.tables:
+        units = all_units.of(table)
+        terms = glossary.of(table, markup.terms(table))
+        groups = find_row_groups(table, partial(markup.indents, table))
+        if units or terms or groups:
+            scale = scale_of(units) if units else None
+            table = replace(table, units=units, scale=scale, glossary=terms, row_groups=groups)
+        tables.append(table)
+    if not (lines := all_units.lines):
+        return replace(document, tables=tuple(tables))
+    return replace(
+        document,
+        tables=tuple(tables),
+        passages=tuple(passage for passage in document.passages if passage.start not in lines),
+        blocks=tuple(
+            block._replace(kind="note", table=lines[block.start]) if block.start in lines else block
+            for block in document.blocks
+        ),
+    )
+
+
+class _Units:
+    """Asked for each table in turn."""
+
+    def __init__(self, document: Document) -> None:
+        self._text, self._blocks = document.text, document.blocks
+        self._found: dict[int, str | None] = {}  # by the table's start
+        self.lines: dict[int, int] = {}  # the table that each line serves, by the line's start
+
+    def of(self, table: Table) -> str | None:
+        at = bisect_left(self._blocks, (table.start,))
+        stated = self._line(table, at)
+        found = (
+            stated
+            or units_in_head(table)
+            or (table.caption and units_in(table.caption))
+            or self._lead_in(table, at)
+            or next(filter(None, (units_in(n.text) for n in table.notes if not n.mark)), None)
+            or self._standing(table)
+        )
+        self._found[table.start] = found
+        return found
+
+    def _line(self, table: Table, at: int) -> str | None:
+        """A line of its own just above the table, or just below with no table after it."""
+        for above in reversed(self._blocks[max(at - _LINES_ABOVE, 0) : at]):
+            if above.table not in (None, table.index):
+                break
+            if units := units_line(self._text[above.start : above.end]):
+                if above.kind != "heading" and not _STANDING.search(units):
+                    self.lines[above.start] = table.index
+                return units
+            if above.end - above.start > _SHORT_LINE:
+                break
+        following = self._blocks[at + 1 : at + _LINES_ABOVE]
+        if not following or any(block.kind == "table" for block in following):
+            return None
+        below = following[0]
+        if units := units_line(self._text[below.start : below.end]):
+            self.lines[below.start] = table.index
+        return units
+
+    def _lead_in(self, table: Table, at: int) -> str | None:
+        """From the sentence or heading that introduces it, or the table that it goes on from."""
+        for above in reversed(self._blocks[max(at - _LINES_ABOVE, 0) : at]):
+            if above.kind == "table":
+                return self._found.get(above.start) if self._has_money(table) else None
+            if above.table is None:
+                if units := units_in(
+                    self._text[max(above.start, above.end - _LEAD_IN) : above.end]
+                ):
+                    is_about_it = above.kind != "paragraph" or self._introduces(above.end, units)
+                    return units if is_about_it else None
+                if above.kind == "heading" or above.end - above.start > _SHORT_LINE:
+                    break
+        return None
+
+    def _introduces(self, end: int, units: str) -> bool:
+        words = self._text[max(end - _LEAD_IN, 0) : end]
+        return words.endswith((":", ")", ").")) or "able" in words or f"({units})" in words
+
+    def _standing(self, table: Table) -> str | None:
+        """ "(Dollars in millions, unless otherwise noted)" holds for the money that follows."""
+        at = bisect_left(self._statements, (table.start,))
+        return self._statements[at - 1][1] if at and self._has_money(table) else None
+
+    @cached_property
+    def _statements(self) -> list[tuple[int, str]]:
+        if " in millions" not in self._text and " in thousands" not in self._text:
+            return []
+        lines = ((b.start, self._text[b.start : b.end]) for b in self._blocks if b.kind != "table")
+        found = ((start, units_line(line)) for start, line in lines)
+        return [(start, units) for start, units in found if units and _STANDING.search(units)]
+
+    def _has_money(self, table: Table) -> bool:
+        return _MONEY.search(self._text, table.start, table.end) is not None

@@ -1,0 +1,127 @@
+"""The units of a table's amounts, such as "In millions, except per share data", and their scale."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from glossator.document import Table
+
+_SCALES = {
+    10**12: r"trillions?\b|兆",
+    10**9: r"billions?\b|mrd\b|milliard\w+|miles de millones|bilhões|млрд|十[億亿]",
+    10**8: r"[億亿]",
+    10**7: r"crores?\b|千[万萬]",
+    10**6: r"million(?:s|en)?\b|mio\b|millones|milhões|milioni|млн|百[万萬]",
+    10**5: r"lakhs?\b",
+    10**4: r"[万萬]",
+    10**3: r"thousands?\b|['’]000s?\b|000['’]?s\b|tsd\b|tausend|milliers|miles de|milhares"
+    r"|migliaia|тыс|千",
+}
+_LETTER_SCALES = {"k": 10**3, "000": 10**3, "m": 10**6, "mn": 10**6, "mm": 10**6}
+_LETTER_SCALES |= {"b": 10**9, "bn": 10**9}
+_CURRENCY = (
+    r"(?:[A-Z]{0,3}[$£€¥₹]|\b(?-i:USD|EUR|GBP|CHF|JPY|CAD|AUD|RMB|CNY|INR|SEK|NOK|DKK|Rs\.?))"
+)
+_SCALE = re.compile(
+    "|".join(f"(?P<n{number}>{words})" for number, words in _SCALES.items())
+    + rf"|{_CURRENCY} ?['’]?(?P<letter>000|k|m[mn]?|bn?)\b|\b(?P<prefix>[kTM])(?:€|EUR\b|\$)",
+    re.IGNORECASE,
+)
+_SUBJECT = r"(?:all |tabular |u\.?s\.? )*(?:amounts?|figures|dollars?|values|numbers|shares|data)"
+_MEASURES = (
+    r"%|per ?cent(?:ages?)?|prozent|(?:u\.?s\.? )?dollars|euros?|pounds|yen|(?:metric )?tons"
+    r"|tonnes|kg|kilograms|grams|km|miles|met(?:re|er)s|[cm]m|inches|hectares|acres|years|days"
+    r"|hours|minutes|(?:milli)?seconds|ms|[kMG]Wh?"
+)
+# What may stand before the scale, so that "(population 3 million)" is no statement of units.
+_LEAD = re.compile(
+    rf"(?:(?:unaudited|{_SUBJECT}|{_CURRENCY})[^\d()]{{0,70}}?)?"
+    rf"(?:(?:expressed |stated |angaben )?\b(?:in|en|em|в) )?(?:{_CURRENCY} ?|u\.?s\.? )?",
+    re.IGNORECASE,
+)
+_WITHOUT_SCALE = re.compile(
+    rf"(?:units?|einheit|unité|[単单單]位) ?[:：] ?\S.{{0,40}}"
+    rf"|(?:(?:{_SUBJECT}(?: are)? )?in )(?:{_MEASURES}|{_CURRENCY})(?:,? (?:except|unless) .*)?\.?"
+    r"|%|per ?cent",
+    re.IGNORECASE,
+)
+_IN_BRACKETS = re.compile(r"[(（\[]((?:[^()（）\[\]]|\(\w{1,3}\)){1,200}+)[)）\]]")
+_IN_SENTENCE = re.compile(
+    rf"\b(?:{_SUBJECT} (?:\w+ ){{0,6}}?)?in (?:{_CURRENCY} ?)?(?:thousand|[mb]illion)s?\b"
+    r"(?:(?: of|, except|,? unless) (?:[^.:;()]|\.(?=\S)){1,100})?",
+    re.IGNORECASE,
+)
+_HAS_SENTENCE_CUE = re.compile(r"illion|housand")
+_MAY_HAVE_UNITS = re.compile(r"[(（$£€¥₹単单]|illion|housand|000|EUR|USD|Mio|[Ii]n %")
+_LONGEST = 200
+_OPENING_ROWS = 4  # in which the units may stand, whether or not they count as the header
+
+
+def scale_of(units: str) -> int | None:
+    """The first multiplier that is named."""
+    if (found := _SCALE.search(units)) is None:
+        return None
+    if found["prefix"]:
+        return 10**6 if found["prefix"] in "Mm" else 10**3
+    if found["letter"]:
+        return _LETTER_SCALES[found["letter"].lower()]
+    return int(str(found.lastgroup)[1:])
+
+
+def _are_units(text: str) -> bool:
+    if (scale := _SCALE.search(text)) is None or _WITHOUT_SCALE.fullmatch(text):
+        return _WITHOUT_SCALE.fullmatch(text) is not None
+    rest = text[scale.end() :]
+    if not text[scale.start()].isascii() and text[scale.start()].isalpha():
+        return len(rest) <= 6 and not scale.start() and (not rest or rest[-1] in "円元人株吨.")
+    is_plain = not rest[:2].strip().isalpha() or rest.startswith((" of ", " except", " unless"))
+    return (is_plain or len(rest) <= 10) and _LEAD.fullmatch(text, 0, scale.start()) is not None
+
+
+def units_line(line: str) -> str | None:
+    """The units, if the line or cell says nothing else."""
+    if len(line) > _LONGEST:
+        return None
+    if line[:1] in "(（[":
+        parts = _IN_BRACKETS.findall(line)
+        is_whole = len(_IN_BRACKETS.sub("", line).strip(" .:")) < 4
+        return next(filter(_are_units, parts), None) if is_whole else None
+    return line if _are_units(line) else None
+
+
+def units_in(text: str) -> str | None:
+    """The units that a caption, a note or the words before a table give in passing."""
+    if bracketed := list(filter(_are_units, _IN_BRACKETS.findall(text))):
+        return str(bracketed[-1]) if len(set(bracketed)) == 1 else None  # or else of its parts
+    found = _IN_SENTENCE.search(text) if _HAS_SENTENCE_CUE.search(text) else None
+    return found[0] if found else None
+
+
+def units_in_head(table: Table) -> str | None:
+    """From the corner, or from above most columns. Those of one column are in its name."""
+    for row in table.rows[: max(table.header_rows + 1, min(_OPENING_ROWS, len(table.rows) - 1))]:
+        if not _MAY_HAVE_UNITS.search("\t".join(row)):
+            continue
+        found = Counter(_of_cells(row[1:]))
+        if row[0] and (corner := units_line(row[0])):
+            return corner
+        if len(found) == 1 and 2 * found.total() > _value_columns(table, row):
+            return next(iter(found))
+        if found and len(set(filter(None, row))) == 1:
+            return next(iter(found))
+        if row is table.rows[0] and table.header_rows and not found and _SCALE.search(row[0]):
+            return units_in(row[0])
+    return None
+
+
+def _of_cells(cells: tuple[str, ...]) -> Iterator[str]:
+    for cell in cells:
+        if (units := cell and units_line(cell)) and units != "%":
+            yield units
+
+
+def _value_columns(table: Table, row: tuple[str, ...]) -> int:
+    heads = zip(row, *table.rows[: table.header_rows], strict=True)
+    return sum(map(any, list(heads)[1:]))
