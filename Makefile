@@ -1,12 +1,17 @@
 PYTHON ?= python3
 BIN = .venv/bin
 DEMO = .venv-demo/bin
-CHECKS = pages grids relevance segments paper blank garbled detect links wikitext limits markup resume
+CHECKS = pages grids cells chunks whole abbreviations office jats pdf relevance ranking segments \
+	paper blank garbled detect links titles repair harm speech corrections writeback wikitext \
+	limits markup resume safety stored index-size
+SPEED_CHECKS = tables-speed repair-speed words-speed index-speed solver-speed
 
-.PHONY: demo test test-lowest lint check lock
+.PHONY: demo test test-lowest lint check check-speed lock
 
 demo: .venv-demo/ready
 	$(DEMO)/glossator tables examples/report.html
+	$(DEMO)/glossator chunks examples/report.html --budget 256
+	$(DEMO)/glossator correct examples/scan.txt
 	$(DEMO)/glossator words examples/scan.txt
 	$(DEMO)/glossator index build examples/notes -o .cache/notes.index
 	$(DEMO)/glossator words examples/diary.txt --index .cache/notes.index
@@ -34,6 +39,10 @@ check: .venv/ready
 	rm -rf .cache/train.index
 	$(BIN)/python -m compileall -q src
 	PATH="$(CURDIR)/$(BIN):$$PATH" python ../shared/acceptance/check.py --index .cache/train.index $(CHECKS)
+
+# On an idle machine, after `make check`.
+check-speed: .venv/ready
+	PATH="$(CURDIR)/$(BIN):$$PATH" python ../shared/acceptance/check.py --index .cache/train.index $(SPEED_CHECKS)
 
 lock: .venv/ready
 	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \

@@ -21,7 +21,13 @@ COMMANDS = (
     "tables {page} --format markdown",
     "tables {page} --format html",
     "tables {page} --format parquet -o {folder}/rows",
+    "chunks {page}",
+    "chunks {garbled}",
     "segment {garbled}",
+    "correct {garbled}",
+    "correct {page}",
+    "correct {subtitles}",
+    "correct {alto}",
     "words {garbled}",
     "words {garbled} --index {index}",
     "links {linked} --index {index}",
@@ -59,16 +65,16 @@ def _time_command(command: str, paths: dict[str, Path]) -> float:
 def _calls(paths: dict[str, Path]) -> Iterator[tuple[str, Callable[[], object]]]:
     page, garbled, linked = (glossator.read(paths[name]) for name in ("page", "garbled", "linked"))
     index = glossator.Index.open(paths["index"])
-    glosses = glossator.explain_words(garbled, index)
     rebuilt = paths["folder"] / "rebuilt"
     yield "Index.build", partial(glossator.Index.build, [paths["linked"]], rebuilt, jobs=1)
     yield "Index.open", partial(glossator.Index.open, paths["index"])
     yield "read", partial(glossator.read, paths["page"])
     yield "explain_tables", partial(glossator.explain_tables, page)
     yield "table_chunks", partial(glossator.table_chunks, page)
+    yield "chunks", partial(glossator.chunks, page)
     yield "explain_words(text)", partial(glossator.explain_words, garbled)
     yield "explain_words(text, index)", partial(glossator.explain_words, garbled, index)
-    yield "correct", partial(glossator.correct, garbled.text, glosses)
+    yield "correct", partial(glossator.correct, garbled.text)
     yield "check_links", partial(glossator.check_links, linked, index)
 
 
@@ -76,9 +82,12 @@ def _write_inputs(folder: Path, size: int) -> dict[str, Path]:
     generator = random.Random(size)
     vocabulary = [word for word in top_n_list("en", 20_000) if word.isalpha()]
     paragraphs = [_paragraph(generator, vocabulary) for _ in range(size)]
+    garbled = [_garbled(generator, words) for words in paragraphs]
     contents = {
         "page.html": _page(generator, paragraphs),
-        "garbled.txt": "\n\n".join(_garbled(generator, words) for words in paragraphs),
+        "garbled.txt": "\n\n".join(garbled),
+        "subtitles.srt": _subtitles(garbled),
+        "alto.xml": _alto(garbled),
         "linked.jsonl": _linked(paragraphs),
     }
     folder.mkdir()
@@ -111,6 +120,26 @@ def _garbled(generator: random.Random, words: list[str]) -> str:
     word = max(words, key=len)
     place = generator.randrange(1, len(word) - 1)
     return " ".join(words).replace(word, f"{word[:place]}#{word[place + 1 :]}", 1)
+
+
+def _subtitles(paragraphs: list[str]) -> str:
+    def time(seconds: int) -> str:
+        return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02},000"
+
+    cues = enumerate(paragraphs, 1)
+    return "".join(f"{n}\n{time(20 * n)} --> {time(20 * n + 19)}\n{text}\n\n" for n, text in cues)
+
+
+def _alto(paragraphs: list[str]) -> str:
+    def block(row: int, text: str) -> str:
+        words = (
+            f'<String CONTENT="{word}" HPOS="{90 * n}" VPOS="{20 * row}" WIDTH="80" HEIGHT="16"/>'
+            for n, word in enumerate(text.split())
+        )
+        return f"<TextBlock><TextLine>{'<SP/>'.join(words)}</TextLine></TextBlock>"
+
+    blocks = "".join(block(row, text) for row, text in enumerate(paragraphs))
+    return f"<alto><Layout><Page><PrintSpace>{blocks}</PrintSpace></Page></Layout></alto>"
 
 
 def _linked(paragraphs: list[list[str]]) -> str:
