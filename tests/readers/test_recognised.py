@@ -160,3 +160,123 @@ def test_every_real_sample_is_recognised_and_its_words_cover_its_text(shared):
         covered = "".join(text for (text,) in words(document))
         assert "".join(covered.split()) == "".join(document.text.split()) != ""
         assert all(word.box or word.time for word in document.words)
+
+
+def alto_page(blocks, order=""):
+    return parse(alto, f"<alto>{order}<Layout><Page>{blocks}</Page></Layout></alto>")
+
+
+def block(name, attributes=""):
+    line = f'<TextLine><String CONTENT="{name}"/></TextLine>'
+    return f'<TextBlock ID="{name}" {attributes}>{line}</TextBlock>'
+
+
+def alto_line(*parts):
+    return alto_page(f"<TextBlock><TextLine>{''.join(parts)}</TextLine></TextBlock>").text
+
+
+def boxed(text, left):
+    return f'<String CONTENT="{text}" HPOS="{left}" VPOS="0" WIDTH="40" HEIGHT="20"/>'
+
+
+def test_alto_follows_its_reading_order_or_else_idnext():
+    order = '<ReadingOrder><OrderedGroup><ElementRef REF="c"/><ElementRef REF="group"/>'
+    blocks = f'{block("d")}<ComposedBlock ID="group">{block("a")}{block("b")}</ComposedBlock>'
+    document = alto_page(blocks + block("c"), f"{order}</OrderedGroup></ReadingOrder>")
+    assert document.text == "c\n\na\n\nb\n\nd"
+    chain = block("b") + block("a", 'IDNEXT="b"') + block("c", 'IDNEXT="c"')
+    assert alto_page(chain).text.split() == ["a", "b", "c"]
+
+
+def test_alto_takes_the_first_of_the_readings_at_one_place():
+    assert alto_line(boxed("de", 0), boxed("do", 0), '<HYP CONTENT="-"/>') == "de-"
+
+
+def test_alto_strings_are_one_word_unless_a_space_or_a_gap_parts_them():
+    north = '<SP/><String CONTENT="north"/>'
+    assert alto_line('<String CONTENT="Harb"/><String CONTENT="our"/>', north) == "Harbour north"
+    assert alto_line(boxed("Harb", 0), boxed("our", 41), north) == "Harbour north"
+    assert alto_line(boxed("A", 0), boxed("week", 50), north) == "A week north"
+    assert alto_line('<String CONTENT="no"/><String CONTENT="spaces"/>') == "no spaces"
+
+
+def test_page_lines_follow_their_index():
+    lines = "".join(f'<TextLine index="{n}">{reading(n)}</TextLine>' for n in (10, 9))
+    assert (
+        parse(page_xml, f"<PcGts><Page><TextRegion>{lines}</TextRegion></Page></PcGts>").text
+        == "9\n10"
+    )
+
+
+@pytest.mark.parametrize(("system", "confidence"), [("kraken", 0.5), ("tesseract", 0.005)])
+def test_kraken_counts_confidence_from_0_to_1(system, confidence):
+    word = '<span class="ocrx_word" title="x_confs 0.9 0.5">sea</span>'
+    markup = f'<meta name="ocr-system" content="{system}"/><div class="ocr_page">{word}</div>'
+    assert words(parse(hocr, markup), "confidence") == [("sea", confidence)]
+
+
+def test_tesseracts_choices_at_each_time_step_are_not_text():
+    step = "<span id='symbol_1_1'><span class='ocrx_cinfo' id='timestep_1_1'>o</span></span>"
+    assert (
+        parse(hocr, f"<p class='ocr_page'><span class='ocrx_word'>at\n{step}</span>").text == "at"
+    )
+
+
+def subrip(*cues):
+    return "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{c}\n\n" for n, c in enumerate(cues))
+
+
+@pytest.mark.parametrize(
+    ("cues", "text"),
+    [
+        ((" \nthe ferry", "the ferry\n ", "the ferry\nsails", "sails\n "), "the ferry\nsails"),
+        (("<u>the</u> ferry", "the ferry", "the <u>ferry</u>"), "the ferry"),
+        (("[SPEAKER_00]: the ferry",), "the ferry"),
+        (("No.", "No.", "No."), "No.\nNo.\nNo."),
+        (("Who?", "Me.", "Me.\nYes.", "Go.", "Now."), "Who?\nMe.\nMe. Yes.\nGo.\nNow."),
+    ],
+)
+def test_subrip_is_read_as_often_as_it_was_spoken(cues, text):
+    assert parse(subtitles, subrip(*cues)).text == text
+
+
+def piece(text, start, **fields):
+    return {"offsets": {"from": start, "to": start + 500}, "text": text} | fields
+
+
+def test_whisper_cpps_tokens_make_words():
+    tokens = [piece("[_BEG_]", 0, p=1), piece(" calm", 0, p=0.9)]
+    tokens += [piece(" har", 500, p=0.2), piece("bour", 1000, p=0.8)]
+    content = json.dumps({"transcription": [piece(" calm harbour", 0, tokens=tokens)]})
+    assert words(parse(whisper, content), "confidence", "time") == [
+        ("calm", 0.9, (0, 0.5)),
+        ("harbour", 0.2, (0.5, 1.5)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("pieces", "text"), [((" calm", " har", "bour", "."), "calm\nharbour."), ("船川", "船\n川")]
+)
+def test_whisper_cpps_segments_may_end_inside_a_word(pieces, text):
+    content = json.dumps({"transcription": [piece(text, 0) for text in pieces]})
+    assert parse(whisper, content).text == text
+
+
+def test_a_translation_is_english():
+    fields = {"params": {"translate": True}, "result": {"language": "de"}}
+    assert parse(whisper, json.dumps(fields | {"transcription": []})).language == "en"
+
+
+def test_whisperx_leaves_a_number_without_times():
+    timed = [{"word": "Gate", "start": 0, "end": 1, "score": 0.9}, {"word": "12"}]
+    fields = {"segments": [{"text": " Gate 12", "words": timed}], "word_segments": timed}
+    assert words(parse(whisper, json.dumps(fields)), "time") == [("Gate", (0, 1)), ("12", None)]
+
+
+@pytest.mark.parametrize("text", ["Die Fähre fährt über den Fluß", "Паром идёт через реку"])
+def test_half_a_character_spoils_no_other(text):
+    transcript = {"transcription": [piece(text, 0), piece("@", 500)]}
+    files = {whisper: json.dumps(transcript, ensure_ascii=False), subtitles: subrip(text, "@")}
+    for reader, content in files.items():
+        document = reader.parse(Source("input", content.encode().replace(b"@", b"\xc3")))
+        assert document.text == f"{text}\n\ufffd"

@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
 from glossator import Document, Link, Span, read_all
 from glossator.readers.formats import read_records
 from glossator.readers.io.records import parse_record
 from glossator.readers.io.sources import Source
+from glossator.render.findings import Findings
+from glossator.render.outputs import json_lines
 
 LINE = '{"id": 7, "text": "🚣 b\u2028t", "links": [[2, 5, "Boat"]], "spans": [[2.0, 5]], "x": 1}'
 
@@ -47,3 +51,13 @@ def test_a_bad_line_is_named_and_costs_only_itself(line, cause):
     first, error, last = map(parse_record, read_records(source))
     assert (first.text, last.text) == ("one", "two")
     assert str(error).startswith("a.jsonl: line 3: ") and cause in str(error)
+
+
+def test_what_read_writes_is_read_back_whole(tmp_path):
+    written = [
+        Document("", "", title="NYC", redirect="New York"),
+        Document("", "May be:", title="Mercury", aliases=("Hg",), is_disambiguation=True),
+    ]
+    path = tmp_path / "pages.jsonl"
+    path.write_text(json_lines(row for page in written for row in Findings(page).rows()))
+    assert [replace(page, source="") for page in read_all(path)] == written

@@ -14,9 +14,9 @@ from glossator.batch.correcting import targets
 from glossator.batch.correcting.parts import Part, parts_of
 from glossator.batch.correcting.task import Correct, Correcting, Piece
 from glossator.batch.correcting.text import Names, listed_names
-from glossator.batch.destinations import refuse_to_replace
+from glossator.batch.destinations import Folder, refuse_to_replace
 from glossator.batch.isolation import workers_for
-from glossator.batch.running import without_standard_output, output_file, sources_to_read
+from glossator.batch.running import output_file, sources_to_read, without_standard_output
 from glossator.batch.summary import Failure, Progress, Summary
 from glossator.batch.task import Limits
 from glossator.errors import GlossatorError, UsageError
@@ -80,10 +80,11 @@ def correct_files(
     with suppress(_NotWhole), ExitStack() as stack:
         workers = stack.enter_context(workers_for(found, jobs, scheduler, limits))
         results = _results(task, found, listed, workers, progress)
+        folder = stack.enter_context(targets.held(target)) if target and paths is not None else None
         if listing is not None:
             results = _listing(results, stack.enter_context(output_file(listing)), listing)
-        if target and paths is not None:
-            _write_folder(results, target, paths)
+        if folder:
+            _write_folder(results, folder, paths or ())
         else:
             write = stack.enter_context(targets.to_file(target)) if target else None
             _write_stream(results, write or targets.to_standard_output(), len(found))
@@ -190,14 +191,12 @@ def _write_stream(results: Iterable[Result], write: targets.Write, sources: int)
         raise _NotWhole
 
 
-def _write_folder(results: Iterable[Result], target: str, paths: Sequence[str]) -> None:
-    with targets.held(target) as folder:
-        for number, own in groupby(results, lambda result: result[0].place[0]):
-            with suppress(_NotWhole), ExitStack() as stack:
-                write = None
-                for _, piece in own:
-                    if piece is None:
-                        raise _NotWhole
-                    name = f"{folder.address}/{paths[number]}"
-                    write = write or stack.enter_context(targets.to_file(name))
-                    write(piece)
+def _write_folder(results: Iterable[Result], folder: Folder, paths: Sequence[str]) -> None:
+    for number, own in groupby(results, lambda result: result[0].place[0]):
+        name, write = f"{folder.address}/{paths[number]}", None
+        with suppress(_NotWhole), ExitStack() as stack:
+            for _, piece in own:
+                if piece is None:
+                    raise _NotWhole
+                write = write or stack.enter_context(targets.to_file(name))
+                write(piece)

@@ -39,7 +39,8 @@ def transcribe(source: Source) -> Transcript[int]:
     transcript: Transcript[int] = Transcript()
     lines: list[_Line] = []
     places: dict[str, int] = {}
-    page, block, numbers, marks_spaces = 1, 0, count(), False
+    blocks: list[tuple[str | None, str | None]] = []  # each one's ID and IDNEXT
+    page, numbers, marks_spaces = 1, count(), False
     for element in elements(source, "ReadingOrder", "TextLine", "TextBlock", "Page", "alto"):
         transcript.language = transcript.language or element.get("LANG") or element.get("language")
         name = name_of(element)
@@ -49,12 +50,14 @@ def transcribe(source: Source) -> Transcript[int]:
                     places.setdefault(reference, len(places))
         elif name == "TextLine":
             marks_spaces = marks_spaces or element.find("{*}SP") is not None
-            lines.append(_Line(page, _place(element, places), block, _words(element, numbers)))
+            words = _words(element, numbers)
+            lines.append(_Line(page, _place(element, places), len(blocks), words))
         else:
-            block += 1
+            blocks.append((element.get("ID"), element.get("IDNEXT")))
             page += name == "Page"
         discard(element)
-    lines.sort(key=lambda line: (line.page, line.place is None, line.place))
+    chained = {} if places else _chained(blocks)
+    lines.sort(key=lambda at: (at.page, at.place is None, at.place, chained.get(at.block, 0)))
     for position, line in enumerate(lines):
         if position and line.block != lines[position - 1].block:
             transcript.end_paragraph()
@@ -79,6 +82,20 @@ def _place(line: Element, places: dict[str, int]) -> int | None:
     """The reading order may name a line, one of its words, or a block around it."""
     named = (line, *line, *line.iterancestors()) if places else ()
     return next((places[id] for part in named if (id := part.get("ID")) in places), None)
+
+
+def _chained(blocks: list[tuple[str | None, str | None]]) -> dict[int, int]:
+    """Each block's place, when it follows the block whose IDNEXT names it."""
+    numbers = {id: number for number, (id, _) in enumerate(blocks) if id}
+    following = [numbers.get(id or "") for _, id in blocks]
+    named = set(following)
+    places: dict[int, int] = {}
+    for first in sorted(range(len(blocks)), key=named.__contains__):
+        block: int | None = first
+        while block is not None and block not in places:
+            places[block] = len(places)
+            block = following[block]
+    return places
 
 
 def _words(line: Element, numbers: Iterator[int]) -> list[_Word]:

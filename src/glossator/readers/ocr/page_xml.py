@@ -49,11 +49,11 @@ def _add_region(transcript: Transcript[Element], region: Element, page: int) -> 
     lines = region.findall("{*}TextLine")
     if all(line.get("index") for line in lines):
         lines.sort(key=index_of)
-    if not any(_reading(part)[0] for line in lines for part in _parts(line)):
+    if not any(reading_of(part)[0] for line in lines for part in _parts(line)):
         lines = [region] if region.find("{*}TextRegion") is None else []
     for line in lines:
         for part in _parts(line):
-            text, confidence = _reading(part)
+            text, confidence = reading_of(part)
             transcript.add(text, part, confidence=confidence, box=box_of(part), page=page)
         transcript.end_line()
 
@@ -61,12 +61,12 @@ def _add_region(transcript: Transcript[Element], region: Element, page: int) -> 
 def _parts(line: Element) -> list[Element]:
     """The line's words, unless the line was corrected and its words were left as they were."""
     words: list[Element] = line.findall("{*}Word")
-    by_word = "".join("".join(_reading(word)[0] for word in words).split())
-    by_line = "".join(_reading(line)[0].split())
+    by_word = "".join("".join(reading_of(word)[0] for word in words).split())
+    by_line = "".join(reading_of(line)[0].split())
     return words if by_word and by_line in ("", by_word) else [line]
 
 
-def _reading(element: Element) -> tuple[str, float | None]:
+def reading_of(element: Element) -> tuple[str, float | None]:
     """The text and confidence of the preferred reading."""
     best = preferred(element)
     return (

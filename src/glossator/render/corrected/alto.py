@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from html import escape
@@ -12,7 +13,7 @@ from glossator.readers.io.sources import Source
 from glossator.readers.ocr import alto
 from glossator.readers.recognised import Box
 from glossator.render.corrected.edits import Edit, Letters
-from glossator.render.corrected.rewording import Rewording, figure, rewordings
+from glossator.render.corrected.rewording import Glyph, Rewording, figure, rewordings
 from glossator.render.corrected.tags import Identifiers, Tag, find_tags
 from glossator.render.corrected.writer import XmlWriter
 
@@ -74,7 +75,8 @@ class AltoWriter(XmlWriter):
         }
         wholes = {}
         for first in halves["HypPart1"]:
-            second = next((n for n in halves["HypPart2"] if n > first), None)
+            later = bisect_right(halves["HypPart2"], first)
+            second = halves["HypPart2"][later] if later < len(halves["HypPart2"]) else None
             if second is not None and (first in ending or second in opening):
                 head = ending.get(first, text[spans[first].start : spans[first].end])
                 tail = opening.get(second, text[spans[second].start : spans[second].end])
@@ -88,10 +90,11 @@ class AltoWriter(XmlWriter):
     ) -> str:
         old = [word for word, _ in halves]
         parts = [*rewording.parts[:-1], _content(old[-1], rewording, rewording.parts[-1])]
-        boxes = rewording.boxes([alto.box_of(word.attributes.get) for word in old])
+        glyphs = [_glyph(part) for word in old for part in word.children if part.name == "Glyph"]
+        boxes = rewording.boxes([alto.box_of(word.attributes.get) for word in old], glyphs)
         values: list[Attributes] = [
             {"ID": name, "CONTENT": part, **_OF_THE_OLD_WORD, **_position(box)}
-            for part, box, name in zip(parts, boxes, identifiers.of(old), strict=False)
+            for part, box, name in zip(parts, boxes, identifiers.of(old, len(parts)), strict=True)
         ]
         for word, whole in halves:
             if (kind := word.attributes.get("SUBS_TYPE", "")).startswith("HypPart"):
@@ -103,10 +106,11 @@ class AltoWriter(XmlWriter):
         first = old[0]
         was = " ".join(word.attributes["CONTENT"] for word in old)
         kept = [c.whole for c in first.children if c.name == "ALTERNATIVE" and len(old) == 1]
-        elements = [first.around(_alternative(first, was) + "".join(kept), **values[0])]
-        for before, box, attributes in zip(boxes, boxes[1:], values[1:], strict=False):
-            space = _space(first, before, box) if self._marks_spaces else ""
-            elements.append(space + first.indent + first.around("", **attributes))
+        inner = ["".join(glyph.markup for glyph in own) for own in rewording.glyphs(glyphs)]
+        elements = [first.around(_alternative(first, was) + "".join(kept) + inner[0], **values[0])]
+        for n in range(1, len(parts)):
+            space = _space(first, boxes[n - 1], boxes[n]) if self._marks_spaces else ""
+            elements.append(space + first.indent + first.around(inner[n], **values[n]))
         return "".join(elements)
 
 
@@ -129,6 +133,10 @@ def _content(word: Tag, rewording: Rewording, printed: str) -> str:
     if not rewording.old.endswith("-") or not printed.endswith("-"):
         return printed
     return printed[:-1] + (old[-1] if old[-1] in alto.HYPHENS else "")
+
+
+def _glyph(tag: Tag) -> Glyph:
+    return Glyph(tag.attributes.get("CONTENT", ""), alto.box_of(tag.attributes.get), tag.whole)
 
 
 def _alternative(word: Tag, text: str) -> str:

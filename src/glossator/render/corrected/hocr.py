@@ -66,12 +66,12 @@ class HocrWriter(Writer):
     def _reshaped(self, rewording: Rewording, identifiers: Identifiers) -> Iterator[Edit]:
         old = [self._words[number] for number in rewording.numbers]
         boxes = rewording.boxes([self.document.words[number].box for number in rewording.numbers])
-        first, names = old[0], identifiers.of(old)
-        yield first.reopened(id=next(names), title=_title(first, boxes[0]))
+        first, names = old[0], identifiers.of(old, len(boxes))
+        yield first.reopened(id=names[0], title=_title(first, boxes[0]))
         others = (
             (first.indent or " ")
             + first.around(_styled(first, part), id=name, title=_title(first, box))
-            for part, box, name in zip(rewording.parts[1:], boxes[1:], names, strict=False)
+            for part, box, name in zip(rewording.parts[1:], boxes[1:], names[1:], strict=True)
         )
         yield Edit(first.end, first.end, "".join(others))
         yield from (word.removed() for word in old[1:])

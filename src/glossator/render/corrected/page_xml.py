@@ -14,7 +14,7 @@ from glossator.readers.io.sources import Source
 from glossator.readers.ocr import page_xml
 from glossator.readers.recognised import Box
 from glossator.render.corrected.edits import Edit, Letters, UnplacedError, edited, mover
-from glossator.render.corrected.rewording import Rewording, figure, rewordings
+from glossator.render.corrected.rewording import Glyph, Rewording, figure, rewordings
 from glossator.render.corrected.tags import Identifiers, Tag, find_tags
 from glossator.render.corrected.view import PLAIN, View
 from glossator.render.corrected.writer import XmlWriter
@@ -73,7 +73,7 @@ class PageWriter(XmlWriter):
     def _respelt(self, element: Element, text: str, letters: list[Edit]) -> Iterator[Edit]:
         if (best := page_xml.preferred(element)) is None:
             return
-        tag, old = self._tags[element], best.findtext("{*}Unicode", "")
+        tag, old = self._tags[element], _text(element)
         try:
             edits = View(old, PLAIN).edits(text, letters)
         except UnplacedError:
@@ -104,17 +104,25 @@ class PageWriter(XmlWriter):
 
     def _reshaped(self, old: list[Element], rewording: Rewording, identifiers: Identifiers) -> str:
         first = self._tags[old[0]]
-        boxes = rewording.boxes(list(map(page_xml.box_of, old)))
-        names = identifiers.of([self._tags[word] for word in old])
+        glyphs = [
+            Glyph(_text(glyph), page_xml.box_of(glyph), self._tags[glyph].whole)
+            for word in old
+            for glyph in word.iterfind("{*}Glyph")
+        ]
+        boxes = rewording.boxes(list(map(page_xml.box_of, old)), glyphs)
+        names = identifiers.of([self._tags[word] for word in old], len(boxes))
         styles = [child.whole for child in first.children if child.name not in _OF_THE_OLD_WORD]
         words: list[str] = []
-        for part, box, name in zip(rewording.parts, boxes, names, strict=False):
+        shared = rewording.glyphs(glyphs)
+        for part, box, name, own in zip(rewording.parts, boxes, names, shared, strict=True):
             readings, values = _reading(first, part), dict[str, str]()
             if not words and self._year >= _FIRST_WITH_ALTERNATIVES:
                 readings = _reading(first, part, 1) + _reading(first, rewording.old, 2)
             elif not words:
                 readings, values = self._sole_reading(first, part, rewording.old)
-            inner = "".join([self._outline(first, box), readings, *styles])
+            inner = "".join(
+                [self._outline(first, box), *(g.markup for g in own), readings, *styles]
+            )
             words.append(first.around(inner, id=name, **values))
         return first.indent.join(words)
 
@@ -135,12 +143,15 @@ def _reading(holder: Tag, text: str, index: int | None = None) -> str:
     return f"<{prefix}TextEquiv{numbered}>{content}</{prefix}TextEquiv>"
 
 
+def _text(element: Element) -> str:
+    return page_xml.reading_of(element)[0]
+
+
 def _glyph_spans(word: Element, start: int, text: str) -> dict[Element, tuple[int, int]]:
     """Empty unless the glyphs spell the word."""
     spans, spelt = {}, ""
     for glyph in word.iterfind("{*}Glyph"):
-        best = page_xml.preferred(glyph)
-        letters = "" if best is None else best.findtext("{*}Unicode", "")
+        letters = _text(glyph)
         spans[glyph] = start + len(spelt), start + len(spelt + letters)
         spelt += letters
     return spans if spelt == text else {}

@@ -17,10 +17,7 @@ class PlainWriter(Writer):
         return plain.parse(source)
 
     def fitted(self, changes: Sequence[Change]) -> list[Change]:
-        encoding = self.encoding
-        return [
-            c for c in changes if c.reading.encode(encoding, "ignore").decode(encoding) == c.reading
-        ]
+        return list(changes)
 
     def is_change(self, change: Change) -> bool:
         return change.reading != change.text

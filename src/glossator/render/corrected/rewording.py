@@ -6,11 +6,18 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import accumulate
 from typing import NamedTuple
 
 from glossator.document import RecognisedWord
 from glossator.readers.recognised import Box
 from glossator.render.corrected.edits import Letters
+
+
+class Glyph(NamedTuple):
+    text: str
+    box: Box | None
+    markup: str
 
 
 class Rewording(NamedTuple):
@@ -37,8 +44,24 @@ class Rewording(NamedTuple):
         spans = (word.span() for word in re.finditer(r"\S+", self.new))
         return [(start / len(self.new), end / len(self.new)) for start, end in spans]
 
-    def boxes(self, old: Sequence[Box | None]) -> Sequence[Box | None]:
-        """The box around the old words, shared out among the new."""
+    def glyphs(self, old: Sequence[Glyph]) -> list[list[Glyph]]:
+        """Each new word's glyphs. It has none, unless only spaces were changed."""
+        rest, shared = list(old), []
+        for part in self.parts:
+            spelt = list(accumulate(glyph.text for glyph in rest))
+            if part not in spelt:
+                return [[] for _ in self.parts]
+            shared.append(rest[: spelt.index(part) + 1])
+            del rest[: len(shared[-1])]
+        return shared
+
+    def boxes(
+        self, old: Sequence[Box | None], glyphs: Sequence[Glyph] = ()
+    ) -> Sequence[Box | None]:
+        """The box around the old words, shared out among the new. Glyphs tell exactly where."""
+        by_glyph = [[glyph.box for glyph in own if glyph.box] for own in self.glyphs(glyphs)]
+        if all(by_glyph):
+            return [reduce(_union, boxes) for boxes in by_glyph]
         if not (known := [box for box in old if box]):
             return [None] * len(self.parts)
         left, top, right, bottom = reduce(_union, known)

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape, unescape
-from itertools import count
+from itertools import chain, count, islice
 
-from glossator.render.corrected.edits import Edit
+from glossator.render.corrected.edits import Edit, UnplacedError
 
 COMMENT = r"<!--.*?(?:-->|\Z)"
 TAG = r"""<(?P<slash>/?)(?P<name>[^\W\d][^\s/>]*+)(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+>?"""
@@ -19,6 +18,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _ATTRIBUTE = re.compile(r"""\s++([^\s=/>]++)\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]*+)""")
+_REFERENCES = ("REF", "regionRef")
 _MOST_UNCLOSED = 32  # elements that one end tag may close
 
 
@@ -129,9 +129,15 @@ class Identifiers:
     def _taken(self) -> set[str | None]:
         return {tag.attributes.get(self._attribute) for tag in self._tags}
 
-    def of(self, words: list[Tag]) -> Iterator[str | None]:
+    @cached_property
+    def _mentioned(self) -> set[str]:
+        values = (tag.attributes.get(name, "") for tag in self._tags for name in _REFERENCES)
+        return {name for value in values for name in value.split()}
+
+    def of(self, words: list[Tag], wanted: int) -> list[str | None]:
         names = [word.attributes.get(self._attribute) for word in words]
-        yield from names
-        for number in count(len(names) + 1):
-            if (name := names[0] and f"{names[0]}_{number}") is None or name not in self._taken:
-                yield name
+        if any(name and name in self._mentioned for name in names[wanted:]):
+            raise UnplacedError  # the reference would dangle
+        fresh = (names[0] and f"{names[0]}_{number}" for number in count(len(names) + 1))
+        unused = (name for name in fresh if not name or name not in self._taken)
+        return list(islice(chain(names, unused), wanted))

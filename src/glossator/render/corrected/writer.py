@@ -67,12 +67,18 @@ class Writer(ABC):
 
     def corrected(self, changes: Sequence[Change]) -> Corrected:
         """The file with every change after which it still reads as it should."""
-        fitted = self.fitted(_outside_code(self.document, changes))
+        fitted = self.fitted(
+            list(filter(self._is_encodable, _outside_code(self.document, changes)))
+        )
         sound, content = sound_part([c for c in fitted if c.reading != c.text], self._written)
         return Corrected(self.stored.content if content is None else content, sound)
 
     def _encoding(self, content: bytes, content_type: str | None) -> str:
         return encoding_of(content, content_type, self.is_markup)
+
+    def _is_encodable(self, change: Change) -> bool:
+        kept = change.reading.encode(self.encoding, "ignore").decode(self.encoding)
+        return self.is_markup or kept == change.reading
 
     def _written(self, changes: Sequence[Change]) -> bytes:
         errors = "xmlcharrefreplace" if self.is_markup else "strict"
