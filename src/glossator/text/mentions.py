@@ -33,6 +33,7 @@ _OPENING_LABEL = re.compile(
 _TITLE = re.compile(
     r"\s*\Z|\s*[.:：．|–—-](?!\d)|\s+(?![a-zß-ÿа-яはにをのがでと]|所示|[显给列][示出]|中[的，可])"
 )
+_LATIN_WORD = re.compile(r"\s+[a-z]")
 _UNNUMBERED_CAPTION = re.compile(r"(?:Table)?: \S")  # as Pandoc's Markdown has it
 _MENTION = re.compile(
     rf"({_WORD})(?!(?-i:(?<=table) I [a-z])){_GAP}"  # not "the table I made"
@@ -61,7 +62,9 @@ def is_caption(line: str) -> bool:
     """True for "Table 2: Fares", and false for "Table 2 shows the fares"."""
     line = _word_first(line)
     if opening := _OPENING_LABEL.match(line):
-        return _TITLE.match(line, opening.end()) is not None
+        # Only in a language that is written in Latin letters may a Latin word be the verb.
+        is_foreign = "表" in opening[0] and _LATIN_WORD.match(line, opening.end()) is not None
+        return is_foreign or _TITLE.match(line, opening.end()) is not None
     return _UNNUMBERED_CAPTION.match(line) is not None
 
 
