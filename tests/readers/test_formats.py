@@ -1,7 +1,7 @@
 import pytest
 
 from glossator import InputError
-from glossator.readers.formats import format_of
+from glossator.readers.formats import format_of, needs_converter
 from glossator.readers.io.sources import Source
 
 XML = '<?xml version="1.0"?>\n<!-- <html> -->\n'
@@ -23,6 +23,12 @@ HOCR = "<html><body><div class='ocr_page' title='bbox 0 0 9 9'>"
         ("a.json", '{"text": "Go.", "segments": []}', "whisper"),
         ("a.json", '{"text": "' + "Go. " * 20_000 + '", "segments": []}', "whisper"),
         ("a.json", '{"text": "One."}\n{"text": "Two."}', "jsonl"),
+        ("a.xml", XML + "<article><front>", "jats"),
+        ("-", "<article><p>A post.</p></article>", "html"),
+        ("a.json", '{\n "schema_name": "DoclingDocument",\n "text": "a"', "docling"),
+        ("-", '{"cells": [\n {"id": "a", "cell_type": "code"', "notebook"),
+        ("-", "% A comment\n\\documentclass{article}", "latex"),
+        ("download.html", "%PDF-1.7", "pdf"),
         ("a.txt", "<p>Not a page.", "plain"),
         ("-", HOCR, "hocr"),
         ("-", "Prices: <table><tr><td>1", "html"),
@@ -53,3 +59,19 @@ def test_unknown_xml_is_refused_when_named_and_passed_over_in_a_folder():
 def test_a_json_array_is_refused_with_the_remedy(name):
     with pytest.raises(InputError, match="one object a line"):
         format_of(Source(name, b'[\n {"text": "One."}\n]'))
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (Source("missing.PDF"), True),
+        (Source("a.docx.gz"), True),
+        (Source("-", b"%PDF-1.7"), True),
+        (Source("http://127.0.0.1:9/paper/1"), True),
+        (Source("http://127.0.0.1:9/a.html"), False),
+        (Source("-", b"<html>"), False),
+        (Source("missing"), False),
+    ],
+)
+def test_a_converter_is_foreseen_without_fetching(source, expected):
+    assert needs_converter(source) == expected

@@ -83,10 +83,19 @@ def note_markup(markup: str, attributes: str = "") -> str:
 
 
 def table_markup(
-    rows: Iterable[Iterable[Cell]], header_rows: int = 0, caption: str = "", attributes: str = ""
+    rows: Iterable[Iterable[Cell]],
+    header_rows: int = 0,
+    caption: str = "",
+    attributes: str = "",
+    *,
+    is_data: bool = True,
 ) -> str:
-    """Each row lists the cells that begin in it, as in HTML."""
-    lines = [f"<table{attributes}>", caption and f"<caption>{caption}</caption>"]
+    """Each row lists the cells that begin in it. If it may be mere layout, the reader decides."""
+    lines = [
+        f"<table{attributes}>",
+        caption and f"<caption>{caption}</caption>",
+        "<thead></thead>" * is_data,
+    ]
     for number, row in enumerate(rows):
         tag = "th" if number < header_rows else "td"
         lines.append(f"<tr>{''.join(_cell_markup(cell, tag) for cell in row)}</tr>")

@@ -177,7 +177,7 @@ class Writer:
         self._is_in_cell = is_in_cell
         if is_in_cell:
             return " ".join(cell.markup for row in rows for cell in row)
-        return table_markup(rows, header_rows)
+        return table_markup(rows, header_rows, is_data=self._float is not None)
 
     def _floating(self, node: Node, own: _Float) -> str:
         """It is put after the paragraph that it interrupts. Its tabulars share its caption."""

@@ -103,4 +103,4 @@ def _table(table: Node) -> str:
         for row in table["rows"]
     ]
     header_rows = len(list(takewhile(lambda row: row.get("is_header"), table["rows"])))
-    return table_markup(rows, header_rows, escape(table.get("caption") or ""))
+    return table_markup(rows, header_rows, escape(table.get("caption") or ""), is_data=False)

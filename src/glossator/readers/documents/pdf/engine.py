@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from html import unescape
-from importlib import import_module
 from threading import Lock
 from typing import Any
 
@@ -15,38 +14,23 @@ from glossator.errors import InputError, require
 from glossator.readers.documents.converted import ENCRYPTED, converting, needing_extra
 from glossator.readers.documents.pdf.layout import (
     Box,
-    Kind,
     Layout,
-    Line,
     Page,
-    Region,
     Sheet,
-    in_order,
 )
-from glossator.readers.documents.pdf.lines import length_of, read_line, turn_of
+from glossator.readers.documents.pdf.lines import length_of, read_line, read_turned, turn_of
+from glossator.readers.documents.pdf.regions import regions_of
 from glossator.readers.io.sources import Source
 from glossator.readers.onnx_runtime import quiet_onnx_runtime
 
 RUN_OCR = "run OCR on it first, as `ocrmypdf --skip-text scan.pdf searchable.pdf` does"
 
-_KINDS = {
-    "title": Kind.HEADING,
-    "section-header": Kind.HEADING,
-    "list-item": Kind.ITEM,
-    "caption": Kind.CAPTION,
-    "footnote": Kind.FOOTNOTE,
-    "page-header": Kind.RUNNING_HEAD,
-    "page-footer": Kind.RUNNING_HEAD,
-    "picture": Kind.PICTURE,
-    "table": Kind.TABLE,
-}
 # Without the model that looks at the page's image: half the time, and tables as good.
 _FEATURES = "rf"
 _THREADS = "ORT_INTRA_OP_NUM_THREADS"
 _MOSTLY = 0.75  # of the pages
 _LEAST_SIDEWAYS = 200  # characters; fewer are an axis's label or a stamp in the margin
 _THICKEST_RULE = 2.5  # points
-_MARGIN = 3  # points around a table, in which a rule still belongs to it
 _IN_USE = Lock()  # PyMuPDF is not safe in threads
 
 
@@ -55,7 +39,7 @@ def read_layout(source: Source) -> Layout:
         quiet_onnx_runtime("pdf")
         library = require("pymupdf", "pdf")
     content = source.read_bytes()
-    with _IN_USE, converting(source, "PDF"):
+    with _IN_USE, needing_extra(source), converting(source, "PDF"):
         library.TOOLS.mupdf_display_errors(False)  # it would print them to standard output
         with library.open(stream=content, filetype="pdf") as file:
             _require_readable(source, file, content)
@@ -92,17 +76,21 @@ def _upright_pages(library: Any, page: Any) -> Iterator[Page]:
     lengths: Counter[int | None] = Counter()
     for line in lines:
         lengths[turn_of(line)] += length_of(line)
-    sideways = [turn for turn in (90, 180, 270) if lengths[turn] >= _LEAST_SIDEWAYS]
-    turned = 0
+    least = min(_LEAST_SIDEWAYS, lengths[0] + 1)
+    sideways = [turn for turn in (90, 180, 270) if lengths[turn] >= least]
+    so_far = 0
     for turn in [0] * bool(lengths[0]) + sideways:
         if turn:
-            page.set_rotation(turn - turned)
+            page.set_rotation(turn - so_far)
             page.remove_rotation()
-            lines, turned = _text_lines(library, page), turn
+            lines, so_far = _text_lines(library, page), turn
         sheet = Sheet(page.number + 1, page.rect.width, page.rect.height, turn)
         upright = (read_line(line, sheet) for line in lines if turn_of(line) == 0)
         if found := list(filter(None, upright)):
-            yield _regions(page, sheet, found)
+            groups = _model().predict(page, return_raw=True)
+            turned = filter(None, (read_turned(line, sheet) for line in lines if turn_of(line)))
+            rules = _rules(page) if any(group.get("table_grid") for group in groups) else []
+            yield regions_of(groups, found, list(turned), rules)
 
 
 def _text_lines(library: Any, page: Any) -> list[Any]:
@@ -112,7 +100,7 @@ def _text_lines(library: Any, page: Any) -> list[Any]:
 
 @cache
 def _model() -> Any:
-    analyzer = import_module("pymupdf.layout.DocumentLayoutAnalyzer")
+    analyzer = require("pymupdf.layout.DocumentLayoutAnalyzer", "pdf")
     # The models are so small that further threads mostly spin. Only these sessions are affected.
     is_unset = _THREADS not in os.environ
     os.environ.setdefault(_THREADS, "1")
@@ -121,53 +109,6 @@ def _model() -> Any:
     finally:
         if is_unset:
             del os.environ[_THREADS]
-
-
-def _find_groups(page: Any, sheet: Sheet) -> list[Any]:
-    groups: list[Any] = _model().predict(page, return_raw=True)
-    return groups
-
-
-def _regions(page: Any, sheet: Sheet, lines: list[Line]) -> Page:
-    groups = _find_groups(page, sheet)
-    boxes = [Box(*map(float, group["group_bbox"][:4])) for group in groups]
-    # Where regions overlap, a caption keeps its lines, then a table, and else the smaller one does.
-    claims = sorted(
-        (
-            group["class_name"] != "caption",
-            group["class_name"] != "table",
-            box.width * box.height,
-            number,
-        )
-        for number, (group, box) in enumerate(zip(groups, boxes, strict=True))
-    )
-    held = defaultdict(list)
-    regions = []
-    for line in lines:
-        holder = next((at for *_, at in claims if _holds(boxes[at], line.box)), None)
-        if holder is None:
-            regions.append(Region(Kind.TEXT, sheet, [line]))
-        else:
-            held[holder].append(line)
-    rules = None
-    for number, own in held.items():
-        group, box = groups[number], boxes[number]
-        region = Region(_KINDS.get(group["class_name"], Kind.TEXT), sheet, in_order(own))
-        if grid := group.get("table_grid"):
-            rules = _rules(page) if rules is None else rules
-            region.row_edges = sorted(box.top + float(edge) for edge in grid.h_lines)
-            region.column_edges = sorted(box.left + float(edge) for edge in grid.v_lines)
-            region.rules = [
-                rule
-                for rule in rules
-                if rule.shared_width(box) > 0 and rule.shared_height(box) > -_MARGIN
-            ]
-        regions.append(region)
-    return regions
-
-
-def _holds(box: Box, line: Box) -> bool:
-    return box.shared_width(line) >= line.width / 2 and box.shared_height(line) >= line.height / 4
 
 
 def _rules(page: Any) -> list[Box]:

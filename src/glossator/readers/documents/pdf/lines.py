@@ -46,6 +46,20 @@ def read_line(line: Any, sheet: Sheet) -> Line | None:
     return Line(tuple(words), box, size, bool(main["flags"] & _BOLD), is_monospaced)
 
 
+def read_turned(line: Any, sheet: Sheet) -> Line | None:
+    """A line that is not upright. Its words all have its box."""
+    box = Box(*line["bbox"])
+    text = "".join(_sound(each["c"]) for span in line["spans"] for each in span["chars"])
+    words = tuple(Word(word, escape(word), box, sheet) for word in text.split())
+    return Line(words, box, line["spans"][0]["size"], False, False) if words else None
+
+
+def _sound(letter: str) -> str:
+    """A font with no table of its characters gives control codes and halves of surrogate pairs."""
+    is_sound = letter.isspace() or (letter >= " " and not "\ud800" <= letter <= "\udfff")
+    return letter if is_sound else "\ufffd"
+
+
 def _characters(
     line: Any, size: float, baseline: float
 ) -> Iterator[tuple[str, float, float, bool]]:
@@ -53,9 +67,8 @@ def _characters(
         is_higher = span["origin"][1] < baseline - _LEAST_RISE * size
         is_raised = is_higher and span["size"] < _SMALLER * size
         for character in span["chars"]:
-            letter, (left, _, right, _) = character["c"], character["bbox"]
-            is_sound = letter >= " " and not "\ud800" <= letter <= "\udfff"
-            yield letter if is_sound or letter.isspace() else "\ufffd", left, right, is_raised
+            left, _, right, _ = character["bbox"]
+            yield _sound(character["c"]), left, right, is_raised
 
 
 def _with_raised(letters: tuple[str, ...], raised: tuple[bool, ...]) -> str:

@@ -1,0 +1,51 @@
+import docx
+import pptx
+from docx.shared import Pt
+
+import glossator
+
+ROWS = (("Route", "Fare", "Fare"), ("North", "4.50", "5.00"), ("South", "6.00", "7.00"))
+
+
+def fill(table):
+    table.cell(0, 1).merge(table.cell(0, 2))
+    for row, values in enumerate(ROWS):
+        for column, value in enumerate(values[: 3 if row else 2]):
+            table.cell(row, column).text = value
+
+
+def test_a_word_document_gives_its_title_headings_caption_and_spans(tmp_path):
+    report = docx.Document()
+    report.sections[0].header.paragraphs[0].text = "Running head"
+    report.add_paragraph().add_run("Ferries").font.size = Pt(28)
+    report.add_heading("Fares", 1)
+    paragraph = report.add_paragraph("Table 1 gives the <new> fares.")
+    paragraph.add_run(" Unseen.").font.hidden = True
+    report.add_paragraph("Table 1. Fares", style="Caption")
+    fill(report.add_table(3, 3))
+    report.add_paragraph("Source: the harbour.")
+    report.save(path := tmp_path / "report.docx")
+    document = glossator.read(path)
+    (gloss,) = glossator.explain_tables(document)
+    table = gloss.table
+    assert (table.title, table.headings, table.caption) == ("Ferries", ("Fares",), "Table 1. Fares")
+    assert (table.rows, table.footnotes) == (ROWS, ("Source: the harbour.",))
+    assert gloss.passages[0].text == "Table 1 gives the <new> fares."
+    assert "Running head" not in document.text
+    assert glossator.read(path.read_bytes()).text == document.text
+
+
+def test_a_slide_is_a_page_and_its_notes_are_prose(tmp_path):
+    deck = pptx.Presentation()
+    slides = [deck.slides.add_slide(deck.slide_layouts[5]) for _ in range(3)]
+    for slide, title in zip(slides, ("Ferries", "Draft", "Fares"), strict=True):
+        slide.shapes.title.text = title
+    slides[1].element.set("show", "0")
+    fill(slides[2].shapes.add_table(3, 3, Pt(50), Pt(200), Pt(400), Pt(100)).table)
+    slides[2].notes_slide.notes_text_frame.text = "The south costs more."
+    deck.save(path := tmp_path / "talk.pptx")
+    document = glossator.read(path)
+    (table,) = document.tables
+    assert (table.title, table.headings, table.page, table.rows) == ("Ferries", ("Fares",), 3, ROWS)
+    assert [(p.text, p.page) for p in document.passages] == [("The south costs more.", 3)]
+    assert "Draft" not in document.text

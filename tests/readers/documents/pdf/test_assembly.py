@@ -1,0 +1,165 @@
+"""What is made of the engine's regions, which are set by hand here."""
+
+from itertools import accumulate
+
+import pytest
+
+from glossator.readers.documents.pdf.document import document_of
+from glossator.readers.documents.pdf.layout import (
+    Box,
+    Kind,
+    Layout,
+    Line,
+    Region,
+    Sheet,
+    Word,
+    around,
+)
+
+COLUMN, ROW = 100, 14
+HEADER = ("Route", "Fare")
+NORTH, SOUTH = ("North", "4.50"), ("South", "6.00")
+BODY = "The ferries sail from the old harbour on every day of the year and call at the islands."
+
+
+def line(text, left, top, page, size=10):
+    words = text.split()
+    starts = accumulate((len(word) + 0.6 for word in words), initial=0)
+    sheet = Sheet(page, 600, 800)
+    placed = tuple(
+        Word(word, word, Box(left + 4 * at, top, left + 4 * (at + len(word)), top + size), sheet)
+        for word, at in zip(words, starts, strict=False)
+    )
+    return Line(placed, around(word.box for word in placed), size, False, False)
+
+
+def text(lines, top, left=50, page=1, kind=Kind.TEXT, size=10):
+    found = [line(each, left, top + 12 * n, page, size) for n, each in enumerate(lines.split("\n"))]
+    return Region(kind, Sheet(page, 600, 800), found)
+
+
+def table(rows, top, left=50, page=1, step=ROW):
+    lines = [
+        line(cell, left + COLUMN * column, top + step * number, page)
+        for number, row in enumerate(rows)
+        for column, cell in enumerate(row)
+        if cell
+    ]
+    row_edges = [top + step * number - 1 for number in range(1, len(rows))]
+    column_edges = [left + COLUMN * column - 5 for column in range(1, max(map(len, rows)))]
+    return Region(Kind.TABLE, Sheet(page, 600, 800), lines, row_edges, column_edges)
+
+
+def read(*regions):
+    numbers = sorted({region.sheet.number for region in regions})
+    pages = [[region for region in regions if region.sheet.number == n] for n in numbers]
+    return document_of(Layout(pages, "", None), "a.pdf")
+
+
+def prose(document):
+    return [passage.text for passage in document.passages]
+
+
+@pytest.mark.parametrize(
+    "regions",
+    [
+        lambda: [text("Table 1. Fares", 180), table([HEADER, NORTH], 200)],
+        lambda: [text("Table 1. Fares", 235), table([HEADER, NORTH], 200)],
+        lambda: [text("Table 1.\nFares", 200), table([HEADER, NORTH], 200, left=120)],
+        lambda: [text("Table 1.", 170), text("Fares", 184), table([HEADER, NORTH], 200)],
+        lambda: [table([["Table 1. Fares"], HEADER, NORTH], 200)],
+        lambda: [text("Table 1. Fares", 700), table([HEADER, NORTH], 100, page=2)],
+    ],
+    ids=["above", "below", "beside", "in two", "in the table", "on the page before"],
+)
+def test_a_caption_is_tied_to_its_table(regions):
+    (found,) = read(*regions()).tables
+    assert (found.caption, found.rows) == ("Table 1. Fares", (HEADER, NORTH))
+
+
+def test_small_type_under_a_table_is_its_note_and_prose_is_not():
+    note = text("Bicycles are free.", 230, size=8)
+    document = read(table([HEADER, NORTH], 200), note, text(BODY, 244))
+    assert (document.tables[0].footnotes, prose(document)) == (("Bicycles are free.",), [BODY])
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        lambda: [table([HEADER, SOUTH], 100, page=2)],
+        lambda: [table([SOUTH], 100, page=2)],
+        lambda: [table([HEADER, SOUTH], 100, left=320)],
+        lambda: [
+            text(BODY, 100, page=2),
+            text("Table 1. Cont.", 280, page=2),
+            table([HEADER, SOUTH], 300, page=2),
+        ],
+    ],
+    ids=["header again", "no header", "next column", "after prose"],
+)
+def test_a_broken_table_is_rejoined(rest):
+    (found,) = read(text("Table 1. Fares", 640), table([HEADER, NORTH], 660), *rest()).tables
+    assert (found.rows, found.page) == ((HEADER, NORTH, SOUTH), 1)
+
+
+@pytest.mark.parametrize("between", ["Table 2. Later fares", "Fares rose later."])
+def test_a_table_after_a_caption_or_prose_is_a_new_one(between):
+    second = text(between, 100, page=2), table([HEADER, SOUTH], 120, page=2)
+    assert len(read(table([HEADER, NORTH], 660), *second).tables) == 2
+
+
+def test_a_group_head_spans_the_columns_that_its_rule_reaches():
+    region = table([("Route", "Fare"), ("", "Day", "Night"), ("North", "4", "5")], 200)
+    region.rules = [Box(150, 212, 275, 212), Box(50, 226, 275, 226)]
+    assert read(region).tables[0].column_names == ("Route", "Fare / Day", "Fare / Night")
+
+
+def test_a_wrapped_cell_stays_in_its_row_and_a_missed_column_is_found():
+    region = table([HEADER, ("North by the", "4.50"), ("lighthouse",), SOUTH], 200, step=12)
+    region.column_edges = []
+    assert read(region).tables[0].rows == (HEADER, ("North by the lighthouse", "4.50"), SOUTH)
+
+
+@pytest.mark.parametrize(
+    "regions",
+    [
+        lambda: [table([("Received in May", "Accepted in June")], 200)],
+        lambda: [table([("Routes ........", "3"), ("Fares ........", "8")], 200)],
+        lambda: [
+            text("Abbreviations", 180, kind=Kind.HEADING),
+            table([("UV", "ultraviolet"), ("IR", "infrared")], 200),
+        ],
+    ],
+    ids=["one row", "contents", "abbreviations"],
+)
+def test_a_false_table_is_text(regions):
+    words = {word for region in regions() for word in region.text.split()}
+    document = read(*regions())
+    assert (document.tables, set(document.text.split())) == ((), words)
+
+
+def test_a_paragraph_goes_on_over_a_column_a_page_and_a_table_without_the_running_head():
+    heads = [text(f"Harbour report {n}", 30, page=n) for n in (1, 2, 3)]
+    parts = [text("They sail from the har-", 600), text("bour on every day of", 100, left=320)]
+    float_ = [text("Table 1. Fares", 100, page=2), table([HEADER, NORTH], 120, page=2)]
+    rest = [text("the year.", 300, page=2), text("Fares rose.", 100, page=3)]
+    document = read(*heads, *parts, *float_, *rest)
+    assert prose(document) == [
+        "They sail from the harbour on every day of the year.",
+        "Fares rose.",
+    ]
+    pages = {document.text[word.start : word.end]: word.page for word in document.words}
+    assert (pages["sail"], pages["year."], pages["rose."]) == (1, 2, 3)
+
+
+def test_columns_are_read_in_turn_between_what_spans_them():
+    columns = [
+        text(f"{name}.", top, left)
+        for name, top, left in [("C", 200, 320), ("A", 200, 50), ("D", 300, 320), ("B", 300, 50)]
+    ]
+    assert prose(read(text(BODY, 400), *columns)) == ["A.", "B.", "C.", "D.", BODY]
+
+
+def test_a_hyphen_stays_where_the_document_writes_it_elsewhere():
+    document = read(text("The sea-wall is long. The sea-\nwall is old.", 200))
+    assert prose(document) == ["The sea-wall is long. The sea-wall is old."]
