@@ -27,6 +27,7 @@ _PASSAGE = pa.struct(
         "headings": _TEXTS,
         "terms": _TEXTS,
         "evidence": pa.map_(_TEXT, _REAL),
+        "page": _WHOLE,
     }
 )
 _PLACES = pa.list_(pa.list_(_WHOLE))
