@@ -102,7 +102,7 @@ def test_a_wiki_is_downloaded_and_built():
         "test-p1p9.xml.bz2": content,
     }
     with web_server(lambda request: (200, {}, files[request.path.rpartition("/")[2]])) as mirror:
-        assert build("--wiki", "testwiki", "--mirror", mirror) == 0
+        assert build("--wiki", "testwiki", "--mirror", mirror, "--contact", "a@example.org") == 0
     assert "Volcano" in titles()
     assert Path("testwiki-dump/test-p1p9.xml.bz2").read_bytes() == content
 
@@ -112,6 +112,7 @@ def test_a_wiki_is_downloaded_and_built():
     [
         ([], "nothing to index"),
         (["dump.xml.bz2", "--language", "German"], "a code such as en or de"),
+        (["--wiki", "simplewiki"], "--contact"),
         (["--articles", "list.txt"], "--api"),
         (["dump.xml.bz2", "--date", "2026-10-01"], "--date goes with --wiki"),
     ],
@@ -205,7 +206,7 @@ def test_a_killed_build_leaves_the_earlier_index_and_resumes_to_what_two_cores_b
     ("name", "language", "title"),
     [
         ("bgwiki-shortened.xml.bz2", "bg", "Григориански календар"),
-        ("enterprise-articles.ndjson.gz", "de", "Rodent"),
+        ("enterprise-articles.ndjson.gz", "en", "Rodent"),  # one article each in de and en
         ("enwiki-shortened.xml.bz2", "en", "Anarchism"),
         ("enwiki-table-markup.xml.bz2", "en", "Academy Award"),
         ("ltgwiki.xml.bz2", "ltg", "Latgola"),

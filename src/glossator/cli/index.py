@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _BUILD_EXAMPLES = (
     "glossator index build notes/ glossary.csv -o notes.index",
-    "glossator index build --wiki simplewiki -o simple.index",
+    "glossator index build --wiki simplewiki --contact you@example.org -o simple.index",
     "glossator index build --articles rocks.txt --api https://en.wikipedia.org/w/api.php \\",
     "    --contact you@example.org -o rocks.index",
 )
@@ -109,6 +109,8 @@ def _build(options: argparse.Namespace) -> int:
 def _check_sources(options: argparse.Namespace) -> None:
     if not (options.sources or options.wiki or options.articles):
         raise UsageError("nothing to index: give a SOURCE, --wiki or --articles")
+    if options.wiki and not options.contact:
+        raise UsageError("--wiki needs your email address in --contact, as Wikimedia requires")
     if options.articles and not (options.api and options.contact):
         raise UsageError("--articles needs the wiki's address in --api, and yours in --contact")
     for option, needed in _NEEDS.items():

@@ -45,7 +45,9 @@ class LinkChecker:
         links = [document.links for document in documents]
         for document in documents:
             check_spans(document, document.links)
-        pending, texts = chain(*links), [document.text for document in documents]
+        targets = chain.from_iterable(map(self._index.find_targets, documents))
+        pending = zip(chain(*links), targets, strict=True)
+        texts = [document.text for document in documents]
         glosses = (
             gloss
             for queries in make_queries(texts, links, self._index.language)
@@ -53,13 +55,14 @@ class LinkChecker:
         )
         return by_document(glosses, links)
 
-    def _glosses(self, queries: Queries, links: list[Link]) -> Iterator[LinkGloss]:
-        found = (self._index.find_entry(link.title) for link in links)
-        targets = np.array([-1 if entry is None else entry for entry in found])
+    def _glosses(
+        self, queries: Queries, links: list[tuple[Link, int | None]]
+    ) -> Iterator[LinkGloss]:
+        targets = np.array([-1 if entry is None else entry for _, entry in links], np.intp)
         method = self._by_group_weights if self._method == "paper" else self._by_model
         ranking, supports = method(queries, targets)
         for query, answer in enumerate(answers(self._index, queries, ranking)):
-            link, support = links[query], round(min(float(supports[query]), 1), 9)
+            link, support = links[query][0], round(min(float(supports[query]), 1), 9)
             best = answer.candidates[0] if answer.candidates else None
             is_known = bool(targets[query] >= 0)
             # A link within a site or among notes may name its target by a path.

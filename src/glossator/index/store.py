@@ -124,6 +124,12 @@ class Index:
         is_found = place < len(self._targets) and self._targets[place] == title
         return self._arrays["targets.entry"].between(place, place + 1)[0] if is_found else None
 
+    def find_targets(self, document: Document) -> list[int | None]:
+        """The entry that each of the document's links leads to, wherever its site now lies."""
+        from glossator.index.sites import find_targets
+
+        return find_targets(document, self.find_entry)
+
     @cached_property
     def shortlist(self) -> Shortlist:
         from glossator.index.shortlist import Shortlist

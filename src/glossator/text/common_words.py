@@ -18,15 +18,17 @@ _COMMON_BINS = 400  # a list's bin i holds the words of frequency 10 ** (-i / 10
 _LEAST_FIT = 35  # bins a word; prose in the right language has about 100
 
 
-def likeliest_language(words: Sequence[str]) -> str:
-    """The code of the language in which these lower-case words are commonest, or else "en"."""
+def likeliest_language(words: Sequence[str]) -> str | None:
+    """The code of the language in which these lower-case words are commonest, or None in doubt."""
     counts = Counter(words)
     fits = {
         code: sum(commonness[word] * counts[word] for word in counts.keys() & commonness.keys())
         for code, commonness in _lists().items()
     }
     best = max(fits, key=fits.__getitem__)
-    return best if fits[best] > max(_LEAST_FIT * (len(words) + 8), 1.5 * fits["en"]) else "en"
+    if fits[best] <= _LEAST_FIT * (len(words) + 8):
+        return None
+    return best if fits[best] > 1.5 * fits["en"] else "en"
 
 
 @cache

@@ -98,14 +98,22 @@ def language_of(tokens: Tokens, declared: str | None = None) -> Language:
     """The declared language, or else the one whose common words fit best; English when in doubt."""
     if declared and declared.strip():
         return language_named(declared)
+    return evident_language(tokens) or language_named("en")
+
+
+def evident_language(tokens: Tokens) -> Language | None:
+    """The language whose common words fit best, or None when in doubt."""
     opening = [
         word for i in tokens.ids[:_OPENING].tolist() if (word := tokens.words[i])[0].isalpha()
     ]
+    if not opening:
+        return None
     if sum(map(_stop_words("en").__contains__, opening)) >= _PLAINLY_ENGLISH * len(opening):
         return language_named("en")
     from glossator.text.common_words import likeliest_language
 
-    return language_named(likeliest_language(opening))
+    code = likeliest_language(opening)
+    return language_named(code) if code else None
 
 
 @cache

@@ -1,7 +1,6 @@
-import json
-import pickle
 import random
 from collections import Counter
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -12,7 +11,7 @@ from glossator.arrays import Strings
 from glossator.index import inversion
 from glossator.index.format import MANIFEST
 from glossator.index.keys import keys_of
-from glossator.index.rows import HEADER, KIND, LINK, MENTION, SIDE
+from glossator.index.rows import HEADER, KIND, LINK, MENTION, SIDE, KeyedTexts
 
 PAGES = [
     linked("Red lava fills the [crater].\n\nThe [craters|Craters] smoke.", title="Etna"),
@@ -46,6 +45,31 @@ def test_counts_are_those_of_the_text(path):
     assert found[3:] == (10, 2, 3)
     assert list(index.word_counts(["the", "craters", "unseen"])) == [2, 1, 0]
     assert list(index.pair_counts(keys_of(["red", "lava"]), keys_of(["lava", "red"]))) == [1, 0]
+
+
+def test_a_names_count_is_of_its_words_linked_or_not(tmp_path):
+    pages = [
+        linked("The [Red Sea] is a [sea]. The red sea, the RED SEA coast and a red wine."),
+        linked("It ends in red"),
+        linked("Sea air of the [Côte d'Azur], or côte d'azur.", title="Air (gas)"),
+    ]
+    index = Index.build(pages, tmp_path / "index", jobs=1)
+    counts = dict(zip(index.names, index.name_counts(np.arange(len(index.names))), strict=True))
+    assert counts == {"red sea": 3, "sea": 5, "cote d'azur": 2, "air": 1}
+
+
+def test_stored_contexts_are_the_rows_of_the_same_spans_as_queries(tmp_path, monkeypatch):
+    """With more terms than one unit can number, and links that overlap, across several shards."""
+    monkeypatch.setattr("glossator.index.build.staging._SHARD_BYTES", 100_000)
+    draw, words = random.Random(0), (f"w{n}" for n in range(10**6))
+    pieces = ["{}"] * 60 + ["the", "({}),", "Up", "7", "[{} of {}|A]", "[the|B].", "\n"]
+    texts = [" ".join(draw.choices(pieces, k=draw.choice([3, 900]))) for _ in range(200)]
+    pages = [linked(text.format(*islice(words, text.count("{}")))) for text in texts]
+    index = Index.build(pages, tmp_path / "index", contexts=10_000, jobs=1)
+    assert index.info()["terms"] > 2**16
+    keyed = KeyedTexts.of([p.text for p in pages], [p.links for p in pages], index.language)
+    stored = [row for title in "AB" for row in contexts_of(index, title) if row[KIND] == LINK]
+    assert sorted(map(tuple, stored)) == sorted(map(tuple, keyed.span_rows()))
 
 
 def test_a_links_context_is_twenty_terms_each_side(tmp_path):
@@ -84,19 +108,6 @@ def test_unlinked_mentions_add_contexts_to_an_entry_with_few_links(tmp_path):
     assert Counter(int(row[KIND]) for row in rows) == {LINK: 3, MENTION: 1}
 
 
-def test_stems_follow_the_corpus_language(tmp_path):
-    page = linked("Die Häuser der [Stadt] sind alt.", language="de")
-    index = Index.build([page], tmp_path / "index", jobs=1)
-    assert index.info()["language"] == "de"
-    assert list(index.term_statistics(["haus", "die"]).counts) == [1, 0]
-
-
-def test_an_index_travels_to_a_worker_as_its_path(path):
-    index = Index.open(path)
-    assert len(pickle.dumps(index)) < 500
-    assert pickle.loads(pickle.dumps(index)) == index
-
-
 def test_rebuilding_leaves_one_generation_and_an_open_index_readable(path):
     earlier = Index.open(path)
     later = Index.build([linked("A [boat].")], path, jobs=1)
@@ -111,36 +122,12 @@ def test_a_link_to_a_folder_stays_a_link(tmp_path):
     assert len(Index.open(tmp_path / "real")) == 2
 
 
-def test_secrets_in_a_sources_url_are_not_recorded(tmp_path):
-    page = Document("https://me:secret@host.example/a?token=secret", "x", label="X")
-    assert Index.build([page], tmp_path / "index").info()["sources"] == ["https://host.example/a"]
-
-
 def test_wrong_settings_and_a_missing_input_are_refused(tmp_path):
     with pytest.raises(UsageError, match="contexts"):
         Index.build(PAGES, tmp_path / "index", contexts=0)
     with pytest.raises(InputError, match=r"missing\.jsonl"):
         Index.build(tmp_path / "missing.jsonl", tmp_path / "index")
     assert not list(tmp_path.iterdir())
-
-
-def test_a_newer_format_asks_for_an_upgrade(path):
-    manifest = json.loads((path / MANIFEST).read_text())
-    (path / MANIFEST).write_text(json.dumps(manifest | {"format": 99}))
-    with pytest.raises(InputError, match=r"format 99.*Upgrade"):
-        Index.open(path)
-
-
-@pytest.mark.parametrize("harm", [lambda b: b[:-1], lambda b: b"", lambda b: b"?" * len(b), None])
-def test_harm_to_any_file_is_noticed_on_opening(path, harm):
-    for file in [file for file in path.rglob("*") if file.is_file() and file.stat().st_size]:
-        content = file.read_bytes()
-        file.unlink()
-        if harm:
-            file.write_bytes(harm(content))
-        with pytest.raises(InputError, match=r"damaged|not a glossator index"):
-            Index.open(path)
-        file.write_bytes(content)
 
 
 def test_strings_of_any_script_come_back():

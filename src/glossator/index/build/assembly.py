@@ -68,7 +68,7 @@ class Assembly:
     def write_counts(self) -> None:
         self._write(
             "words",
-            """SELECT key, least(sum(count), 4294967295)::UINTEGER AS count
+            """SELECT key, least(greatest(sum(count), 1), 4294967295)::UINTEGER AS count
                FROM words GROUP BY key ORDER BY key""",
         )
         self._write(

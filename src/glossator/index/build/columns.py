@@ -49,7 +49,7 @@ def runs(column: pa.Array, kind: Any) -> tuple[Array, Array]:
 
 
 @writing()
-def write_table(path: Path, **columns: pa.Array) -> None:
+def write_table(path: Path, /, **columns: pa.Array) -> None:
     table = pa.Table.from_arrays(list(columns.values()), list(columns))
     parquet.write_table(
         table, path, compression="none", use_dictionary=False, write_statistics=False

@@ -9,13 +9,29 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
+from glossator.index.array_folder import writing
 from glossator.index.build.columns import string_column, write_table
+from glossator.index.build.titles import FILE
+from glossator.readers.html.links import relative_title
 from glossator.text.spellings import fold
 
 _MEMORY_LIMIT = "1500MB"
 _MOST_THREADS = 4  # each needs its share of that memory
 _BATCH_ROWS = 100_000
 _LONGEST_NAME = 100
+
+_PATHS = f"""
+FROM (SELECT alias AS path FROM raw_aliases UNION SELECT target FROM raw_contexts)
+WHERE starts_with(path, '{FILE}')
+"""
+_WITH_RELATIVE_PATHS = """
+CREATE VIEW aliases AS
+    SELECT coalesce(relative, alias) AS alias, title FROM raw_aliases
+    LEFT JOIN paths ON path = alias;
+CREATE VIEW contexts AS
+    SELECT raw_contexts.* REPLACE (coalesce(relative, target) AS target)
+    FROM raw_contexts LEFT JOIN paths ON path = target;
+"""
 
 # Follows up to three redirects. A real page wins over an alias of the same title.
 _ENTRIES = """
@@ -45,6 +61,7 @@ DROP TABLE uses;
 """
 
 # A title's spelling is "Mercury" for "Mercury (planet)". A plain spelling folds to its lower case.
+# A path is no name, but an entry that has only a path is called after the last part of that.
 _SPELLINGS = rf"""
 CREATE VIEW written AS
     SELECT anchor AS spelling, entry, links, 0 AS is_title FROM anchors
@@ -52,7 +69,11 @@ CREATE VIEW written AS
     UNION ALL SELECT left(
         if(target LIKE '%)', regexp_replace(target, '(\S) \([^()]*\)$', '\1'), target),
         {_LONGEST_NAME}
-    ), entry, 0, 1 FROM targets;
+    ), entry, 0, 1 FROM (
+        SELECT target, entry FROM targets WHERE split_part(target, '/', 1) NOT IN ('.', '..')
+        UNION ALL SELECT split_part(title, '/', -1), entry FROM entries
+        WHERE split_part(title, '/', 1) IN ('.', '..')
+    );
 CREATE TABLE spellings AS
     SELECT *, regexp_full_match(spelling, '[!-~]+(?: [!-~]+)*') AS is_plain FROM written;
 """
@@ -77,9 +98,11 @@ CREATE TABLE names AS
 
 
 class Database:
-    """Use it as a context manager. Its files go in `scratch`."""
+    """Use it as a context manager. `site` is the root of the pages that were files."""
 
-    def __init__(self, shards: Sequence[Path], scratch: Path, threads: int) -> None:
+    def __init__(
+        self, shards: Sequence[Path], site: str | None, scratch: Path, threads: int
+    ) -> None:
         self._scratch = scratch
         self._connection = duckdb.connect(
             config={
@@ -93,7 +116,11 @@ class Database:
             "SET enable_progress_bar = false; SET arrow_large_buffer_size = true"
         )
         for table in ("pages", "aliases", "contexts", "words", "terms"):
-            self.add_files(table, [shard / f"{table}.parquet" for shard in shards])
+            view = f"raw_{table}" if site and table in ("aliases", "contexts") else table
+            self._add_files(view, [shard / f"{table}.parquet" for shard in shards])
+        if site:
+            self.add_table("paths", (_from_root(batch, site) for batch in self.stream(_PATHS)))
+            self._connection.execute(_WITH_RELATIVE_PATHS)
 
     def __enter__(self) -> Database:
         return self
@@ -101,7 +128,7 @@ class Database:
     def __exit__(self, *_: object) -> None:
         self._connection.close()
 
-    def add_files(self, table: str, files: Iterable[Path]) -> None:
+    def _add_files(self, table: str, files: Iterable[Path]) -> None:
         """Without hive partitioning, which would take a folder such as lang=en for a column."""
         self._connection.execute(
             f"""CREATE VIEW {table} AS SELECT *, file_index::UINTEGER AS file
@@ -114,7 +141,7 @@ class Database:
         for columns in pieces:
             files.append(self._scratch / f"{table}-{len(files)}.parquet")
             write_table(files[-1], **columns)
-        self.add_files(table, files)
+        self._add_files(table, files)
 
     def count(self, query: str) -> int:
         return int(self._connection.execute(query).fetchall()[0][0] or 0)
@@ -124,7 +151,8 @@ class Database:
         reader = self._connection.sql(query).to_arrow_reader(_BATCH_ROWS)
         columns = [pa.nulls(0, field.type) for field in reader.schema]
         yield pa.RecordBatch.from_arrays(columns, schema=reader.schema)
-        yield from reader
+        with writing():  # the sort may spill
+            yield from reader
 
     def find_entries(self) -> None:
         """Make the tables `entries`, `targets`, `anchors` and `articles`."""
@@ -136,6 +164,14 @@ class Database:
         others = "SELECT spelling, entry, links, is_title FROM spellings WHERE NOT is_plain"
         self.add_table("folded", map(_folded, self.stream(others)))
         self._connection.execute(_SENSES)
+
+
+def _from_root(batch: pa.RecordBatch, site: str) -> dict[str, pa.Array]:
+    site = site.encode("utf-8", "replace").decode()  # as the paths were written
+    titles = (
+        relative_title(path.removeprefix(FILE) or site, site) for path in batch[0].to_pylist()
+    )
+    return {"path": batch[0], "relative": string_column(titles)}
 
 
 def _folded(batch: pa.RecordBatch) -> dict[str, pa.Array]:

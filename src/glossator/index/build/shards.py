@@ -15,8 +15,18 @@ import numpy as np
 from glossator.arrays import Array, Ids
 from glossator.document import Document
 from glossator.errors import InputError
-from glossator.index.build.columns import number_column, row_column, string_column, write_table
+from glossator.index.array_folder import writing
+from glossator.index.build.columns import number_column, row_column, write_table
+from glossator.index.build.languages import count_languages
+from glossator.index.build.titles import (
+    common_folder,
+    entry_of,
+    public_column,
+    with_paths,
+    write_pages,
+)
 from glossator.index.keys import BLANK, Keys
+from glossator.index.phrases import words_of
 from glossator.index.rows import (
     ARTICLE,
     HEADER,
@@ -26,15 +36,15 @@ from glossator.index.rows import (
     padded_places,
     placed_rows,
 )
+from glossator.index.sites import LocalPage
 from glossator.jit import kernel
 from glossator.readers.io.records import parse_record
 from glossator.readers.io.sources import Record
 from glossator.text.contexts import TokenSpans
 from glossator.text.languages import language_named
-from glossator.text.sentences import paragraph_spans, sentence_spans
+from glossator.text.sentences import paragraph_spans
 
 _OPENING_TERMS = 100  # of an article, as a context of its own entry
-_LONGEST_SUMMARY = 500
 
 
 @dataclass(frozen=True)
@@ -45,8 +55,10 @@ class Shard:
     documents: int
     passages: int
     tokens: int
-    size: int  # of its records, in bytes
+    languages: dict[str, int]  # about how many documents are in each
+    site: str | None  # the folder that holds the pages that were files
     errors: list[list[str]]  # the source and the cause for each record that couldn't be read
+    unread: list[str]  # the sources among those that are one record each
 
     @classmethod
     def load(cls, folder: Path) -> Shard:
@@ -64,11 +76,13 @@ class ShardTask:
 def make_shard(task: ShardTask) -> Shard:
     """Write the shard, whole or not at all, unless it is there already."""
     if not task.folder.exists():
-        staged = Path(tempfile.mkdtemp(prefix="unfinished-", dir=task.folder.parent))
+        with writing():
+            staged = Path(tempfile.mkdtemp(prefix="unfinished-", dir=task.folder.parent))
         try:
             shard = _write_shard(task, staged)
-            (staged / "shard.json").write_text(json.dumps(asdict(shard)), "ascii")
-            staged.rename(task.folder)
+            with writing():
+                (staged / "shard.json").write_text(json.dumps(asdict(shard)), "ascii")
+                staged.rename(task.folder)
         finally:
             shutil.rmtree(staged, ignore_errors=True)
     return Shard.load(task.folder)
@@ -77,70 +91,45 @@ def make_shard(task: ShardTask) -> Shard:
 def _write_shard(task: ShardTask, folder: Path) -> Shard:
     parsed = [parse_record(record) for record in task.records]
     errors = [[error.source, error.cause] for error in parsed if isinstance(error, InputError)]
+    outcomes = zip(task.records, parsed, strict=True)
+    unread = [r.source for r, error in outcomes if isinstance(error, InputError) and not r.locator]
     documents = [document for document in parsed if isinstance(document, Document)]
-    _write_pages(documents, folder)
+    write_pages(documents, folder)
     documents = [d for d in documents if d.redirect is None and not d.is_disambiguation]
     texts, links = [d.text for d in documents], [d.links for d in documents]
     keyed = KeyedTexts.of(texts, links, language_named(task.language))
     passages = _write_counts(documents, keyed, folder)
     _write_contexts(documents, keyed, task.seed, folder)
     marked = keyed.marked
-    np.savez(
-        folder / "tokens.npz",
-        ids=marked.tokens.ids.astype(np.uint32),
-        word_keys=keyed.word_keys,
-        term_keys=keyed.term_keys,
-        bounds=marked.bounds,
-        is_linked=marked.covered(),
-    )
-    size = sum(record.size for record in task.records)
-    return Shard(task.folder.name, len(documents), passages, len(marked.tokens), size, errors)
-
-
-def _write_pages(documents: list[Document], folder: Path) -> None:
-    pages = [d for d in documents if _entry_of(d) and d.redirect is None]
-    write_table(
-        folder / "pages.parquet",
-        title=string_column(map(_entry_of, pages)),
-        url=string_column(page.url or "" for page in pages),
-        summary=string_column(map(_first_sentence, pages)),
-        is_disambiguation=number_column(np.array([p.is_disambiguation for p in pages], np.uint8)),
-    )
-    aliases = [(d.title, d.redirect) for d in documents if d.title and d.redirect]
-    aliases += [(alias, _entry_of(page)) for page in pages for alias in page.aliases]
-    write_table(
-        folder / "aliases.parquet",
-        alias=string_column(alias for alias, _ in aliases),
-        title=string_column(title for _, title in aliases),
-    )
-
-
-def _entry_of(document: Document) -> str:
-    """The entry that a document is about, if any."""
-    return document.label or document.title or ""
-
-
-def _first_sentence(document: Document) -> str:
-    start = document.passages[0].start if document.passages else 0
-    opening = document.text[start : start + _LONGEST_SUMMARY]
-    sentences = sentence_spans(opening, document.language or "en")
-    return " ".join(opening[slice(*sentences[0])].split()) if sentences else ""
+    with writing():
+        np.savez(
+            folder / "tokens.npz",
+            ids=marked.tokens.ids.astype(np.uint32),
+            word_keys=keyed.word_keys,
+            term_keys=keyed.term_keys,
+            bounds=marked.bounds,
+            is_linked=marked.covered(),
+        )
+    site = common_folder(page.file.parent for page in map(LocalPage.of, documents) if page)
+    languages = dict(count_languages(documents))
+    counts = (len(documents), passages, len(marked.tokens))
+    return Shard(task.folder.name, *counts, languages, site, errors, unread)
 
 
 def _write_contexts(documents: list[Document], keyed: KeyedTexts, seed: int, folder: Path) -> None:
     """A row for each link, labelled text and article. The lowest draws get into the index."""
     marked, text = keyed.marked, keyed.text
-    targets = [link[2] for document in documents for link in document.links]
+    targets = [t for d in documents for t in with_paths(d, [link[2] for link in d.links])]
     anchors = [text[a:b] for a, b in zip(marked.starts.tolist(), marked.ends.tolist(), strict=True)]
-    titles = list(filter(None, map(_entry_of, documents)))
+    titles = list(filter(None, map(entry_of, documents)))
     link_rows = placed_rows(keyed.span_headers(), *padded_places(keyed.terms, marked))
     rows = np.vstack([link_rows, _text_rows(documents, keyed)])
     kinds = rows[:, KIND]
     draws = np.random.default_rng([seed, zlib.crc32(keyed.words.data)]).random(len(kinds))
     write_table(
         folder / "contexts.parquet",
-        target=string_column(targets + titles),
-        anchor=string_column(anchors + titles),
+        target=public_column(targets + titles),
+        anchor=public_column(anchors + titles),
         is_use=number_column((kinds != ARTICLE).view(np.uint8)),
         draw=number_column(draws - (kinds == ARTICLE)),
         context=row_column(rows),
@@ -149,7 +138,7 @@ def _write_contexts(documents: list[Document], keyed: KeyedTexts, seed: int, fol
 
 def _text_rows(documents: list[Document], keyed: KeyedTexts) -> Keys:
     """The placed rows of the labelled texts, and of the openings of the articles."""
-    owners, bounds = np.flatnonzero([bool(_entry_of(d)) for d in documents]), keyed.marked.bounds
+    owners, bounds = np.flatnonzero([bool(entry_of(d)) for d in documents]), keyed.marked.bounds
     texts = TokenSpans(bounds, owners, bounds[owners], bounds[owners + 1])
     firsts, lasts = padded_places(keyed.terms, texts)
     is_labelled = np.array([bool(documents[owner].label) for owner in owners], bool)
@@ -162,10 +151,13 @@ def _text_rows(documents: list[Document], keyed: KeyedTexts) -> Keys:
 def _write_counts(documents: list[Document], keyed: KeyedTexts, folder: Path) -> int:
     """Write how often each word and term occurs, and give the number of passages."""
     marked, tokens = keyed.marked, keyed.marked.tokens
+    # The words of a title or a glossary's synonym are right, even if no text uses them.
+    names = [name for d in documents for name in (entry_of(d), *(d.aliases if d.label else ()))]
+    named, counts = words_of(names)[0], np.bincount(tokens.ids, minlength=len(tokens.words))
     write_table(
         folder / "words.parquet",
-        key=number_column(keyed.word_keys),
-        count=number_column(np.bincount(tokens.ids, minlength=len(tokens.words))),
+        key=number_column(np.r_[keyed.word_keys, named]),
+        count=number_column(np.pad(counts, (0, len(named)))),
     )
     passages = [
         (offset + passage.start, offset + passage.end)

@@ -5,33 +5,35 @@ from __future__ import annotations
 import os
 import re
 import shutil
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import duckdb
-from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from glossator.document import Document
 from glossator.errors import InputError, UsageError
-from glossator.index.array_folder import ArrayFolder
+from glossator.index.array_folder import ArrayFolder, WriteError, writing
 from glossator.index.build.assembly import Assembly, write_profiles, write_shortlist
 from glossator.index.build.database import Database
+from glossator.index.build.languages import commonest_language
+from glossator.index.build.progress import ReadingBar
 from glossator.index.build.sampling import write_contexts
 from glossator.index.build.shards import Shard, make_shard
-from glossator.index.build.staging import Input, Staging, corpus_language
-from glossator.index.format import MANIFEST, check_replaceable, publish
+from glossator.index.build.staging import Input, Staging, likely_language
+from glossator.index.build.titles import FILE, common_folder
+from glossator.index.build.workspace import NothingToIndexError, workspace
+from glossator.index.format import MANIFEST, check_replaceable, publish, read_manifest
+from glossator.readers.io.addresses import without_secrets
 from glossator.readers.io.sources import Location, Source, find_sources
 from glossator.text.languages import language_named
 from glossator.workers import Workers, available_cores
 
-_LOCK = "glossator-build.lock"
 _MOST_WORKERS = 8  # by default: each needs 400 MB, and one reader can't feed more
 _SOURCES_NAMED = 100
-_SECRETS = re.compile(r"^(\w+://)(?:[^/]*@)?([^?]*).*")
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Build:
     scheduler: str | None
     progress: bool
     on_error: Callable[[InputError], None] | None
+    _reported: set[str] = field(default_factory=set)
 
     def run(self, locations: Iterable[Location | Document]) -> None:
         if self.contexts < 1 or self.seed < 0:
@@ -53,48 +56,34 @@ class Build:
         if self.language and not re.fullmatch(r"[A-Za-z]{2,3}([-_].*)?", self.language):
             raise UsageError(f"the language must be a code such as en or de, not {self.language!r}")
         try:
-            check_replaceable(self.path)
-            with self._workspace() as folder:
-                inputs = list(self._inputs(locations))
-                language = language_named(self.language or corpus_language(inputs)).code
-                staging = Staging(folder, language, self.seed, self._report)
-                shards = self._make_shards(inputs, staging)
-                self._require_whole(staging, shards)
-                arrays = ArrayFolder(folder / "unfinished-assembly/arrays")
-                counts = self._assemble(shards, folder, arrays, self.jobs or available_cores())
-                publish(arrays, self._describe(inputs, staging, shards) | counts, self.path)
-        except (OSError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            self._build(locations)
+        except (WriteError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise InputError(
                 str(self.path),
                 f"could not be written ({error}). Any earlier index is intact; check the free "
                 "space and the permissions, and run the same command to resume",
             ) from error
+        except OSError as error:
+            raise InputError(
+                error.filename or "temporary files",
+                f"{error.strerror or error}. Any earlier index is intact; make room for temporary "
+                "files or set TMPDIR, and run the same command to resume",
+            ) from error
 
-    @contextmanager
-    def _workspace(self) -> Iterator[Path]:
-        """A folder beside the index. After a fault it keeps the finished shards, if it has any."""
-        target = self.path.resolve()
-        folder = target.with_name(f".{target.name}.building")
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(folder / _LOCK, timeout=0).acquire()
-        except Timeout as error:
-            raise InputError(str(self.path), "is being built already; wait for that") from error
-        is_worth_keeping = True
-        try:
-            with lock:
-                _remove_unfinished(folder)
-                try:
-                    yield folder
-                finally:
-                    _remove_unfinished(folder)
-            is_worth_keeping = False
-        except NothingToIndexError:
-            is_worth_keeping = False
-            raise
-        finally:
-            if not is_worth_keeping or not any(folder.glob("*/shard.json")):
-                shutil.rmtree(folder, ignore_errors=True)
+    def _build(self, locations: Iterable[Location | Document]) -> None:
+        with writing():
+            check_replaceable(self.path)
+        with workspace(self.path) as folder:
+            inputs = list(self._inputs(locations))
+            language = language_named(self.language or likely_language(inputs)).code
+            staging, shards = self._read(inputs, folder, language)
+            counts = sum((Counter(shard.languages) for shard in shards), Counter[str]())
+            if not self.language and (commonest := commonest_language(counts)) != language:
+                staging, shards = self._read(inputs, folder, commonest)
+            self._require_whole(staging, shards)
+            arrays = ArrayFolder(folder / "unfinished-assembly/arrays")
+            totals = self._assemble(shards, folder, arrays, self.jobs or available_cores())
+            publish(arrays, self._describe(inputs, staging, shards) | totals, self.path)
 
     def _inputs(self, locations: Iterable[Location | Document]) -> Iterator[Input]:
         own = f"{self.path.resolve()}{os.sep}"  # an index may lie in the folder that it indexes
@@ -108,28 +97,40 @@ class Build:
     def _report(self, error: InputError) -> None:
         if self.on_error is None:
             raise error
-        self.on_error(error)
+        if str(error) not in self._reported:  # the inputs may be read twice
+            self._reported.add(str(error))
+            self.on_error(error)
 
-    def _make_shards(self, inputs: list[Input], staging: Staging) -> list[Shard]:
-        shards = []
-        bar = tqdm(desc="Reading", unit="B", unit_scale=True, disable=not self.progress)
+    def _read(
+        self, inputs: list[Input], folder: Path, language: str
+    ) -> tuple[Staging, list[Shard]]:
+        shards, bar = [], ReadingBar(inputs, self.progress)
+        staging = Staging(folder, language, self.seed, self._report, bar)
         jobs = min(available_cores(), _MOST_WORKERS) if self.jobs is None else self.jobs
         with bar, Workers(jobs, self.scheduler) as workers:
             for shard in workers.map(make_shard, staging.tasks(inputs)):
                 shards.append(shard)
-                bar.update(shard.size)
+                bar.finish_shard(shard.name)
                 for source, cause in shard.errors:
                     self._report(InputError(source, cause))
-        return shards
+        return staging, shards
 
     def _require_whole(self, staging: Staging, shards: Sequence[Shard]) -> None:
         """A partial index would pass for a whole one, and must not replace a whole one."""
-        if staging.cut_short or (staging.unread and (self.path / MANIFEST).exists()):
-            name = _name_of([*staging.cut_short, *staging.unread][0])
+        faulty = [_name_of(item) for item in staging.cut_short]
+        if (self.path / MANIFEST).exists():
+            faulty += map(_name_of, staging.unread)
+            faulty += [source for shard in shards for source in shard.unread]
+            if sum(shard.documents for shard in shards) < _documents_in(self.path):
+                faulty += [source for shard in shards for source, _ in shard.errors]
+        if faulty:
+            for shard in shards:
+                if shard.errors:  # its input may be mended without a change of size or date
+                    shutil.rmtree(staging.folder / shard.name, ignore_errors=True)
             raise InputError(
                 str(self.path),
-                f"was not written, because {name} could not be read whole. Mend it or leave it "
-                "out, and run again: the finished inputs are kept",
+                f"was not written, because {faulty[0]} could not be read whole. Mend it or leave "
+                "it out, and run again: the finished inputs are kept",
             )
         if not any(shard.documents for shard in shards):
             raise NothingToIndexError(str(self.path), "was not written: no document could be read")
@@ -140,7 +141,8 @@ class Build:
         bar = tqdm(desc="Indexing", total=8, unit="step", disable=not self.progress)
         with bar:
             folders = [folder / shard.name for shard in shards]
-            with Database(folders, arrays.path.parent, threads) as tables:
+            site = common_folder(shard.site for shard in shards if shard.site)
+            with Database(folders, site, arrays.path.parent, threads) as tables:
                 tables.find_entries()
                 if not (links := tables.count("SELECT sum(links) FROM entries")):
                     raise NothingToIndexError(
@@ -177,7 +179,7 @@ class Build:
         return {
             "language": staging.language,
             "stemmer": language_named(staging.language).stemmer,
-            "sources": names[:_SOURCES_NAMED],
+            "sources": [_without_folders(name) for name in names[:_SOURCES_NAMED]],
             "source_count": len(names),
             "contexts_per_entry": self.contexts,
             "seed": self.seed,
@@ -186,16 +188,18 @@ class Build:
         }
 
 
-class NothingToIndexError(InputError):
-    """The inputs were read, and hold nothing that makes an entry."""
-
-
 def _name_of(item: Input) -> str:
-    """A URL loses its password and query, since an index gets passed around."""
-    name = item.name if isinstance(item, Source) else item.source
-    return _SECRETS.sub(r"\1\2", name)
+    return item.name if isinstance(item, Source) else without_secrets(item.source)
 
 
-def _remove_unfinished(folder: Path) -> None:
-    for unfinished in folder.glob("unfinished-*"):
-        shutil.rmtree(unfinished, ignore_errors=True)
+def _without_folders(name: str) -> str:
+    """An index gets passed around, so it doesn't say where on a disk its sources lay."""
+    return Path(name).name if name.startswith(FILE) or Path(name).is_absolute() else name
+
+
+def _documents_in(index: Path) -> int:
+    """An index that can't be read has none to lose."""
+    try:
+        return int(read_manifest(index).get("documents", 0))
+    except InputError:
+        return 0

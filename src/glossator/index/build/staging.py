@@ -6,6 +6,7 @@ import hashlib
 import json
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -13,17 +14,19 @@ from typing import TypeAlias
 
 from glossator.document import Document
 from glossator.errors import InputError
+from glossator.index.array_folder import writing
+from glossator.index.build.languages import commonest_language, count_languages, spread
+from glossator.index.build.progress import ReadingBar
 from glossator.index.build.shards import ShardTask
 from glossator.index.format import FORMAT_VERSION
 from glossator.readers.formats import read_records
 from glossator.readers.io.records import batches, parse_record
 from glossator.readers.io.sources import Record, Source
-from glossator.text.languages import language_of
-from glossator.text.tokens import tokenize
 
 Input: TypeAlias = Source | Document
 _SHARD_BYTES = 4 * 2**20
-_SAMPLE_CHARACTERS = 20_000
+_SAMPLED_INPUTS = 5
+_SAMPLED_BYTES = 50_000  # of each
 
 
 def records_of(item: Input) -> Iterator[Record]:
@@ -41,19 +44,19 @@ class _Given:
         return self.document
 
 
-def corpus_language(inputs: Sequence[Input]) -> str:
-    """The first language that a document declares, or else that of the opening text."""
-    sample = ""
-    for item in inputs:
-        try:
-            for document in map(parse_record, records_of(item)):
-                if isinstance(document, Document):
-                    sample += document.text[:_SAMPLE_CHARACTERS] + "\n"
-                    if document.language or len(sample) > _SAMPLE_CHARACTERS:
-                        return language_of(tokenize(sample), document.language).code
-        except InputError:
-            continue  # the build itself reports it
-    return language_of(tokenize(sample)).code
+def likely_language(inputs: Sequence[Input]) -> str:
+    """From the openings of a few inputs. The shards then count all the documents."""
+    documents: list[Document] = []
+    readable = [item for item in inputs if isinstance(item, Document) or not item.passed_over]
+    for item in spread(readable, _SAMPLED_INPUTS):
+        with suppress(InputError):  # the build itself reports it
+            size = 0
+            for record in records_of(item):
+                if isinstance(document := parse_record(record), Document):
+                    documents.append(document)
+                if (size := size + record.size) > _SAMPLED_BYTES:
+                    break
+    return commonest_language(count_languages(documents))
 
 
 @dataclass
@@ -68,6 +71,7 @@ class Staging:
     language: str
     seed: int
     on_error: Callable[[InputError], None]
+    bar: ReadingBar
     unread: list[Input] = field(default_factory=list)  # inputs that gave nothing
     cut_short: list[Input] = field(default_factory=list)  # inputs that broke off midway
 
@@ -75,7 +79,7 @@ class Staging:
         shared: list[Record] = []
         versions: list[str] = []
         size = 0
-        for item in inputs:
+        for item in self._counted(inputs):
             version = (isinstance(item, Source) and item.fingerprint()) or uuid.uuid4().hex
             if finished := self._finished(version):
                 yield from finished
@@ -94,6 +98,11 @@ class Staging:
         if shared:
             yield self._task(versions, shared)
 
+    def _counted(self, inputs: Iterable[Input]) -> Iterator[Input]:
+        for item in inputs:
+            yield item
+            self.bar.finish_input()
+
     def _cuts(self, item: Input) -> Iterator[list[Record]]:
         """The batch in which an input breaks off is dropped, or a rerun would take it as whole."""
         faults = self.unread
@@ -101,7 +110,9 @@ class Staging:
             records = records_of(item)
             first = list(islice(records, 1))
             faults = self.cut_short
-            yield from batches(chain(first, records), _SHARD_BYTES)
+            for batch in batches(chain(first, records), _SHARD_BYTES):
+                self.bar.read(sum(record.size for record in batch))
+                yield batch
         except InputError as error:
             faults.append(item)
             self.on_error(error)
@@ -114,8 +125,9 @@ class Staging:
             yield self._task([version, count], records)
         if item not in self.cut_short:
             written = self._path([version, "list being written"])
-            written.write_text(str(count))
-            written.replace(self._path([version, "list"]))
+            with writing():
+                written.write_text(str(count))
+                written.replace(self._path([version, "list"]))
 
     def _finished(self, version: str) -> list[ShardTask]:
         listing = self._path([version, "list"])
@@ -124,7 +136,9 @@ class Staging:
         return tasks if all(task.folder.exists() for task in tasks) else []
 
     def _task(self, identity: Sequence[object], records: Sequence[Record]) -> ShardTask:
-        return ShardTask(self._path(identity), records, self.language, self.seed)
+        folder = self._path(identity)
+        self.bar.start_shard(folder.name)
+        return ShardTask(folder, records, self.language, self.seed)
 
     def _path(self, identity: Sequence[object]) -> Path:
         described = json.dumps([FORMAT_VERSION, self.language, self.seed, *identity])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +15,7 @@ from glossator.document import Link
 from glossator.readers.html.blocks import Block
 from glossator.readers.html.offsets import locate
 from glossator.readers.html.tree import squeeze
+from glossator.readers.io.addresses import without_secrets
 
 _PAGE_ENDING = re.compile(r"(?:/(?:index|readme))?\.(?:x?html?|md|markdown|php)\Z|/\Z", re.I)
 _NOT_A_PAGE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|zip|gz|mp[34]|css|js|csv|xlsx?)\Z", re.I)
@@ -25,6 +27,19 @@ def note_title(name: str) -> str:
     """A wiki page's or note's name, in the one spelling that all links to it share."""
     title = squeeze(name.replace("_", " "))
     return title[:1].upper() + title[1:]
+
+
+def relative_title(path: str | Path, folder: str | Path = os.curdir) -> str:
+    """The title of a file's page as seen from a folder: "./rocks/basalt" or "../about"."""
+    try:
+        title = Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # it is on another Windows drive
+        title = Path(path).name
+    return title if is_relative_title(title) else f"./{title}"
+
+
+def is_relative_title(title: str) -> bool:
+    return title.partition("/")[0] in (".", "..")
 
 
 def _split(url: str) -> SplitResult:
@@ -45,7 +60,7 @@ class PageAddress:
     def title(self) -> str:
         """The title that links to this page get."""
         if self.url is None:
-            return _PAGE_ENDING.sub("", Path(self.location).absolute().as_posix())
+            return self._path_title(self.location)
         return wiki_title(self.url) or _address(self.url)
 
     def title_of(self, link: Element) -> str | None:
@@ -67,8 +82,8 @@ class PageAddress:
         return self._file_title(target) if self.url is None else self._url_title(href)
 
     def _is_own_or_wikipedia(self, target: SplitResult) -> bool:
-        own = self.url.netloc if self.url else ""
-        return target.netloc in ("", own) or target.netloc.endswith(".wikipedia.org")
+        own = _host(self.url) if self.url else ""
+        return _host(target) in ("", own) or target.netloc.endswith(".wikipedia.org")
 
     def _url_title(self, href: str) -> str | None:
         try:
@@ -83,14 +98,20 @@ class PageAddress:
     def _file_title(self, target: SplitResult) -> str | None:
         if target.netloc or not target.path:
             return None
-        path, folders = unquote(target.path), Path(self.location).absolute().parents
-        if path.startswith("/"):
-            # The site's root is the nearest folder from which the path leads somewhere.
-            candidates = [f"{folder}{path}" for folder in folders]
-            path = next((c for c in candidates if _exists(c)), path)
-        else:
-            path = f"{folders[0] if folders else ''}/{path}"
-        return _PAGE_ENDING.sub("", Path(os.path.normpath(path)).as_posix()) or None
+        path, folder = unquote(target.path), Path(self.location).parent
+        if not path.startswith("/"):
+            return self._path_title(f"{folder}/{path}") or None
+        # The site's root is the nearest folder from which the path leads somewhere.
+        for root in Path(self.location).absolute().parents:
+            if _exists(f"{root}{path}"):
+                return self._path_title(f"{root}{path}") or None
+        return _PAGE_ENDING.sub("", posixpath.normpath(path)) or None
+
+    def _path_title(self, path: str) -> str:
+        """It is absolute only if the page's own path was given so."""
+        if Path(self.location).is_absolute():
+            return _PAGE_ENDING.sub("", Path(os.path.normpath(path)).as_posix())
+        return _PAGE_ENDING.sub("", relative_title(path or os.curdir))
 
 
 def _exists(path: str) -> bool:
@@ -99,11 +120,12 @@ def _exists(path: str) -> bool:
 
 
 def _host(url: SplitResult) -> str:
-    return url.netloc.lower().removeprefix("www.")
+    return url.netloc.rpartition("@")[2].lower().removeprefix("www.")
 
 
 def _address(url: SplitResult) -> str:
     """One spelling for http and https, for a folder and its index page, and so on."""
+    url = _split(without_secrets(url.geturl())) if url.query else url
     return _host(url) + _PAGE_ENDING.sub("", unquote(url.path)) + (url.query and f"?{url.query}")
 
 
