@@ -55,6 +55,11 @@ def test_an_owner_or_units_that_the_label_has_already_are_not_said_again():
     assert part.startswith("# The Trust\n\nPairs (in hundreds)\n\n| Bird |")
 
 
+def test_long_headings_give_way_before_the_innermost_and_the_units():
+    parts = texts(headings=("Notes to the " * 9, "Birds"), units="In hundreds, but for terns")
+    assert all("… > Birds\n\nIn hundreds, but for terns\n" in part for part in parts)
+
+
 def test_a_note_goes_with_its_cells():
     notes = (Note("Guessed.", "a", ((12, 1),)), Note("Nests.", "b", ((0, 1),)), Note("By boat."))
     parts = texts(notes=notes)
@@ -100,11 +105,16 @@ def test_a_part_ends_a_little_early_to_keep_a_row_group_together():
 
 
 def test_passages_go_once_to_the_rows_that_they_discuss():
-    passages = ["The knots came late.", "We count in May.", "A puffin was ringed."]
+    passages = [
+        "The knots came late.",
+        "We count in May.",
+        "A puffin was ringed.",
+        "We count in May.",
+    ]
     parts = texts(passages=passages, budget=40)
     assert holding(parts, "> The knots") == holding(parts, "| knot |") != [0]
     assert holding(parts, "> A puffin") == holding(parts, "| puffin |")
-    assert len(holding(parts, "> We count")) == 1
+    assert "".join(parts).count("> We count") == 1
 
 
 def test_a_passage_too_long_for_a_part_is_spread_by_sentence():

@@ -11,7 +11,8 @@ from glossator.render.chunks import markdown
 from glossator.render.chunks.budget import Budget, most_that_fit, shortened
 
 _PATH_MARK = " > "
-_LABEL_SHARE = 0.3  # the most of a chunk that its label may take
+_LABEL_SHARE = 0.4  # the most of a chunk that its label may take
+_LINE_WEIGHT = 4  # how many times longer than a heading a caption or the units may stay
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,22 +57,25 @@ def label(
     budget: Budget,
 ) -> str:
     """The owner and title, the heading path and further lines. The longest give way first."""
-    path = heading_path([heading for heading in headings if heading != title])
     is_named = not owner or owner.casefold() in (title or "").casefold()
-    texts = [(title or "") if is_named else ": ".join(filter(None, [owner, title])), path, *lines]
+    top = (title or "") if is_named else ": ".join(filter(None, [owner, title]))
+    headings = [heading for heading in headings if heading != title]
+
+    def clipped(texts: Sequence[str], most: int) -> list[str]:
+        return [cut for text in texts if (cut := shortened(text, lambda cut: len(cut) <= most))]
 
     def written(most: int) -> str:
-        top, path, *rest = (shortened(text, lambda cut: len(cut) <= most) for text in texts)
+        path = heading_path(clipped(headings, most))
         return markdown.blocks(
-            top and markdown.heading(1, top),
+            *(markdown.heading(1, text) for text in clipped([top], most)),
             path and markdown.heading(2, path),
-            *map(markdown.line, rest),
+            *map(markdown.line, clipped(lines, _LINE_WEIGHT * most)),
         )
 
     def fits(text: str) -> bool:
         return budget.fits(text, _LABEL_SHARE)
 
-    longest = max(map(len, texts))
+    longest = max(map(len, [top, *headings, *lines]))
     if fits(whole := written(longest)):
         return whole
     return written(most_that_fit(longest, lambda most: fits(written(most))))

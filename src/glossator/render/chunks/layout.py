@@ -13,9 +13,12 @@ from glossator.render.chunks.rows import Rows
 T = TypeVar("T")
 
 # The most that each may take of a chunk, if it is to be in more than one.
-_COMMON_NOTES_SHARE = 0.15  # the notes on the header and on the whole table, together
+_HEADER_NOTES_SHARE = 0.25  # the notes on the header, together
+_COMMON_NOTES_SHARE = 0.15  # those and the notes on the whole table
+_FRAME_SHARE = 0.85  # those notes with the label, the header and its terms
 _ROW_NOTE_SHARE = 0.4  # one note on a row
 _KEY_SHARE = 0.6  # the label, the row groups and the first cell of a row that is split
+_RESERVE_SHARE = 0.4  # of the room under the label and header, the most that rows leave free
 _LEAST_FILL = 0.6  # of the rows that fit, in a part that ends where a row group does
 
 
@@ -49,8 +52,11 @@ class Layout:
         def written(data: Sequence[int]) -> str:
             return self._written(shown := rows.shown(data), notes_of(shown))
 
+        most_reserved = max(0, _RESERVE_SHARE * (budget.tokens - budget.count(written(()))))
+
         def fits(data: Sequence[int]) -> bool:
-            return budget.count(written(data)) + reserve(rows.shown(data)) <= budget.tokens
+            reserved = min(reserve(rows.shown(data)), most_reserved)
+            return budget.count(written(data)) + reserved <= budget.tokens
 
         parts: list[Part] = []
         for data in _packed(rows.data, fits, rows.opens_group):
@@ -81,7 +87,12 @@ class Layout:
         closing = {number for number in on_rows if not fit({number}, _ROW_NOTE_SHARE)}
         common: set[int] = set()
         for number in [*sorted(on_header), *sorted(on_table)]:
-            (common if fit(common | {number}, _COMMON_NOTES_SHARE) else closing).add(number)
+            share = _HEADER_NOTES_SHARE if number in on_header else _COMMON_NOTES_SHARE
+            more = common | {number}
+            is_common = fit(more, share) and self._budget.fits(
+                self._written((), rows.note_lines(more)), _FRAME_SHARE
+            )
+            (common if is_common else closing).add(number)
         return common - closing, closing
 
     def _written(self, shown: Sequence[int], notes: Sequence[str]) -> str:

@@ -26,6 +26,7 @@ class Quotes:
     """`passages` come best first, and have their pick of the room in that order."""
 
     def __init__(self, passages: Sequence[RankedPassage], rows: Rows, budget: Budget) -> None:
+        passages = list({passage.text: passage for passage in passages}.values())
         self._passages, self._rows, self._budget = passages, rows, budget
         self._quotes = [markdown.quote(passage.text) for passage in passages]
         self._sizes = [budget.count(f"\n\n{quote}") for quote in self._quotes]
