@@ -94,6 +94,11 @@ Then | hosp{0}tal\n-|-\n1 | hosp{0}tal
     assert corrected("a.md", page.format("l"), HOSPITAL) == page.format("i")
 
 
+def test_what_only_looks_like_markup_hides_nothing_in_markdown():
+    page = 'Speckles <y like, these <!-- come before the {}, and a ">" after.'
+    assert corrected("a.md", page.format("hospltal"), HOSPITAL) == page.format("hospital")
+
+
 def test_a_reading_is_text_in_markdown():
     assert corrected("a.md", "A star here", {"star": "*b*"}) == r"A \*b\* here"
 

@@ -34,6 +34,7 @@ _UNSEEN = "\u00ad\u200b\ufeff"
 _PARTING = BLOCKS | {"br", "button", "img", "input", "label", "option", "rt", "sub", "sup"}
 _RAW_TEXT = r"<(?P<raw>script|style|textarea|title|xmp)\b[^>]*+(?<!/)>.*?(?:</(?P=raw)\s*>|\Z)"
 _INLINE = rf"{COMMENT}|{TAG}|{ENTITY}|[{_UNSEEN}]"
+_VALUE = r"""(?:[^\s"'=<>`]++|'[^']*+'|"[^"]*+")"""  # of an attribute, as CommonMark has it
 _DEFINITION = re.compile(r"^[ \t>]*\[([^\[\]]{1,999})\]:", re.MULTILINE)
 _MARKDOWN = re.compile(
     rf"""(?P<escape>\\[!-/:-@\[-`{{-~])
@@ -44,7 +45,8 @@ _MARKDOWN = re.compile(
         |\[\^[^\[\]\s]*+\])
     |\[(?P<label>[^\[\]]{{1,999}}+)\](?!\(|\[[^\]])
     |(?P<silent>\]\([^()\n]*+\)|\]\[[^\[\]]*+\]|\*++|(?<=\n)[ \t]*+>[ \t>]*+)
-    |{COMMENT}|(?=</?[A-Za-z][\w-]*+(?:\s[^<>]*+|/)?>){TAG}
+    |<!--(?:(?!<!--).)*?-->
+    |</?(?P<name>[A-Za-z][\w-]*+)(?:\s++[A-Za-z_:][\w.:-]*+(?:\s*+=\s*+{_VALUE})?)*+\s*+/?>
     |{ENTITY.replace("#", "[#]")}|[{_UNSEEN}]""",
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )
