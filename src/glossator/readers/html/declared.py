@@ -11,7 +11,7 @@ from turbohtml import Element
 from glossator.document import Table, Term
 from glossator.readers.html.grids import Cells
 from glossator.readers.html.tree import squeeze
-from glossator.readers.tables.abbreviations import is_term
+from glossator.readers.tables.definitions import is_term
 
 _LEFT = re.compile(r"(?:padding-left|margin-left|text-indent)\s*:\s*(-?\d*\.?\d+)(r?em)?")
 _PADDING = re.compile(
@@ -44,8 +44,12 @@ class Declared:
             if len(name) > 1 or term.found != "abbr"
         }
 
-    def indents(self, table: Table) -> Sequence[float]:
-        return [_indent(row[0]) // _STEP for row in self._cells[table.index].rows if row]
+    def indents(self, table: Table) -> Sequence[float | None]:
+        """In an infobox only a <th> heads rows: a wide <td> is a picture's caption or a remark."""
+        cells = self._cells[table.index]
+        if cells.table.has_class("infobox"):
+            return [0 if row[0].tag == "th" else None for row in cells.rows if row]
+        return [_indent(row[0]) // _STEP for row in cells.rows if row]
 
 
 def _term(element: Element) -> Term | None:

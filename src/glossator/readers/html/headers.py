@@ -49,7 +49,11 @@ def _opens_with_names(grid: tuple[Row, ...]) -> bool:
     """Converters leave the header empty, and put the columns' names in the first row below."""
     if len(grid) < 2 or len(grid[0]) < 3 or not all(grid[0][1:]):
         return False  # with two columns, it may as well be a list of facts
-    return not any(AMOUNT.fullmatch(cell) and not _YEAR.fullmatch(cell) for cell in grid[0])
+    return not any(map(_is_amount, grid[0]))
+
+
+def _is_amount(cell: str) -> bool:
+    return AMOUNT.fullmatch(cell) is not None and not _YEAR.fullmatch(cell)
 
 
 def _leading(cells: Cells, grid: tuple[Row, ...], is_header: Callable[[Element], bool]) -> int:
@@ -67,7 +71,7 @@ def _rows_above_amounts(grid: tuple[Row, ...]) -> int:
     """Without markup, the header is what stands above the first row with an amount."""
     count = 0
     for number, row in enumerate(grid[: 2 * MOST_HEADER_ROWS]):
-        if any(AMOUNT.fullmatch(cell) and not _YEAR.fullmatch(cell) for cell in row[1:]):
+        if any(map(_is_amount, row[1:])) or ("—" in row and "$" in row):
             return count
         if any(cell and cell != row[0] for cell in row[1:]):
             if count and row[0] and row[0] != grid[count - 1][0] and grid[count - 1][0]:

@@ -29,6 +29,7 @@ _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _FIGURES = re.compile(r"[-−–+\d, ]+")
 _PLAIN_POWER = re.compile(r"[-−–+]?(?:\d+(?:\.\d+)?|[^\W\d_]+)")
 _ENDING = re.compile(r"st|nd|rd|th|er?|re|ère|ème|nde|os?|me|lle|TM|SM")
+_SMALL_PRINT = re.compile(r"[^\W\d_]{4}|.{20}")
 _PRICE = re.compile(r"[$€£] ?\d[\d,]*\.?\Z")
 _SLASHES = ("/", "⁄", "∕")
 
@@ -40,19 +41,16 @@ def write_raised(element: Element) -> None:
         return  # brackets and signs such as † stand apart by themselves
     before, after = text_before(element)[-20:], text_after(element)
     follows_digit = before[-1:].isdecimal()
-    if (
-        _ENDING.fullmatch(text)
-        and before[-1:].isalnum()
-        and (len(text) > 1 or not element.closest("td"))
-    ):
-        return
+    is_ending = _ENDING.fullmatch(text) and before[-1:].isalnum()
+    if is_ending and (len(text) > 1 or not element.matches("td :not(:lang(fr), :lang(es))")):
+        return  # in a cell, one letter is more often a note's mark
     if text.isdecimal() and after.startswith(_SLASHES) and _is_numerator(element, after):
         written = " " * follows_digit + text
     elif len(text) == 2 and text.isdecimal() and _PRICE.search(before):
         written = "." * follows_digit + text
     elif _FIGURES.fullmatch(text) and not follows_digit:
         written = text.translate(_RAISED)
-    elif len(text) > 20:  # small print
+    elif _SMALL_PRINT.search(text) or (len(text) > 3 and not before[-1:].strip()):
         written = f" {text} "
     else:
         written = f"^{text}" if _PLAIN_POWER.fullmatch(text) else f"^({text})"
@@ -99,10 +97,9 @@ def silence(hint: Element) -> None:
         return
     if hint.tag == "img":  # a formula or an emoji, which is a part of the sentence
         hint.replace_with(Element("math", children=[Text(f" {hint.attr('alt') or ''} ")]))
-    elif hint.tag not in BLOCKS or (hint.tag in ("div", "p") and hint.closest("td, th")):
-        if hint.select_one("table, h1, h2, h3, h4, h5, h6") is None:
-            text = "" if hint.tag == "button" else squeeze(hint.text)
-            keep_apart(hint)
-            hint.replace_with(
-                Element("img", {"class" if hint.matches(_ICON_FONTS) else "alt": text})
-            )
+        return
+    is_inline = hint.tag not in BLOCKS or (hint.tag in ("div", "p") and hint.closest("td, th"))
+    if is_inline and hint.select_one("table, h1, h2, h3, h4, h5, h6") is None:
+        text = "" if hint.tag == "button" else squeeze(hint.text)
+        keep_apart(hint)
+        hint.replace_with(Element("img", {"class" if hint.matches(_ICON_FONTS) else "alt": text}))

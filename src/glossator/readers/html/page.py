@@ -19,7 +19,8 @@ from glossator.readers.html.headings import find_headings, panel_title
 from glossator.readers.html.kinds import Kind, kind_of
 from glossator.readers.html.linked_notes import LinkedNotes
 from glossator.readers.html.links import PageAddress, find_links
-from glossator.readers.html.notes import NotesBelow, with_notes
+from glossator.readers.html.notes import with_notes
+from glossator.readers.html.notes_below import NotesBelow
 from glossator.readers.html.offsets import Lazy, locate
 from glossator.readers.html.places import PAGE, box_of, page_of
 from glossator.readers.html.visible import visible_tree

@@ -19,7 +19,9 @@ STYLED = (
 _DISPLAY = re.compile(r"(?<![\w-])display\s*+:\s*+([\w-]++)\s*+(!)?", re.IGNORECASE)
 _INVISIBLE = re.compile(r"(?<![\w-])visibility\s*:\s*(hidden|collapse)", re.IGNORECASE)
 _RAISED = re.compile(r"vertical-align\s*:\s*super|(?<![\w-])top\s*:\s*-")
-_SPACED = re.compile(r"(?:padding|margin)-left\s*:\s*(?:[2-9]|[1-9]\d|[\d.]*[1-9]r?em)")
+_SPACED = re.compile(
+    r"(?:padding|margin)-left\s*:\s*(?:[2-9]|[1-9]\d|(?:1\.?\d*|0?\.[3-9]\d*)r?em)"
+)
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _PLAIN_SELECTOR = re.compile(r"[\w\s.#>-]{1,200}+(?::(?:nth|first|last)-[\w-]++(?:\([\w+ -]*\))?)?")
 _NAME = re.compile(r"[.#]([\w-]+)")

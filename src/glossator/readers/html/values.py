@@ -39,7 +39,7 @@ def complete_values(cells: Cells) -> None:
     if cells.table.select_one(_PICTURES) is None:
         return
     for row, texts in zip(cells.rows, cells.texts, strict=True):
-        for place, text in enumerate(texts) if "" in texts else ():
+        for place, text in enumerate(texts) if "" in texts and len(texts) > 1 else ():
             if not text and (pictures := row[place].select(_PICTURES)):
                 labels = list(filter(None, map(_label, pictures)))
                 signs = labels or list(filter(None, map(_sign, pictures)))

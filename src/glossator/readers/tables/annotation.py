@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from typing import Protocol
 
 from glossator.document import Document, Table, Term
-from glossator.readers.tables.abbreviations import Glossary
+from glossator.readers.tables.glossary import Glossary
 from glossator.readers.tables.row_groups import find_row_groups
 from glossator.readers.tables.units import scale_of, units_in, units_in_head, units_line
 
@@ -27,8 +27,8 @@ class Markup(Protocol):
     def terms(self, table: Table | None) -> Mapping[str, Term]:
         """The terms that are declared in the table, or with None anywhere in the document."""
 
-    def indents(self, table: Table) -> Sequence[float]:
-        """How far each row's label stands in."""
+    def indents(self, table: Table) -> Sequence[float | None]:
+        """How far each row's label stands in. None for a row that heads no others."""
 
 
 def annotated(document: Document, markup: Markup) -> Document:
@@ -63,21 +63,21 @@ class _Units:
 
     def __init__(self, document: Document) -> None:
         self._text, self._blocks = document.text, document.blocks
-        self._found: dict[int, str | None] = {}  # by the table's start
+        self._last: str | None = None  # the units of the table before
+        self._is_of_several = False  # they were given for several tables
         self.lines: dict[int, int] = {}  # the table that each line serves, by the line's start
 
     def of(self, table: Table) -> str | None:
         at = bisect_left(self._blocks, (table.start,))
-        stated = self._line(table, at)
         found = (
-            stated
+            self._line(table, at)
             or units_in_head(table)
             or (table.caption and units_in(table.caption))
             or self._lead_in(table, at)
             or next(filter(None, (units_in(n.text) for n in table.notes if not n.mark)), None)
             or self._standing(table)
         )
-        self._found[table.start] = found
+        self._last = found
         return found
 
     def _line(self, table: Table, at: int) -> str | None:
@@ -100,23 +100,29 @@ class _Units:
         return units
 
     def _lead_in(self, table: Table, at: int) -> str | None:
-        """From the sentence or heading that introduces it, or the table that it goes on from."""
+        """From the sentence or heading that introduces it, or the table that it goes on from.
+
+        "The following tables" reaches past the headings that name them.
+        """
+        is_headed = False
         for above in reversed(self._blocks[max(at - _LINES_ABOVE, 0) : at]):
             if above.kind == "table":
-                return self._found.get(above.start) if self._has_money(table) else None
-            if above.table is None:
-                if units := units_in(
-                    self._text[max(above.start, above.end - _LEAD_IN) : above.end]
-                ):
-                    is_about_it = above.kind != "paragraph" or self._introduces(above.end, units)
-                    return units if is_about_it else None
-                if above.kind == "heading" or above.end - above.start > _SHORT_LINE:
-                    break
+                is_reached = not is_headed or self._is_of_several
+                return self._last if is_reached and self._has_money(table) else None
+            if above.table is not None:
+                continue
+            words = self._text[max(above.start, above.end - _LEAD_IN) : above.end]
+            if units := units_in(words):
+                self._is_of_several = "tables" in words
+                is_reached = not is_headed or self._is_of_several or above.kind == "heading"
+                is_lead_in = words.endswith((":", ")", ").")) or "able" in words
+                is_about_it = is_lead_in or above.kind != "paragraph" or f"({units})" in words
+                return units if is_reached and is_about_it else None
+            if above.end - above.start > _SHORT_LINE:
+                break
+            is_headed = is_headed or above.kind == "heading"
+        self._is_of_several = False
         return None
-
-    def _introduces(self, end: int, units: str) -> bool:
-        words = self._text[max(end - _LEAD_IN, 0) : end]
-        return words.endswith((":", ")", ").")) or "able" in words or f"({units})" in words
 
     def _standing(self, table: Table) -> str | None:
         """ "(Dollars in millions, unless otherwise noted)" holds for the money that follows."""

@@ -80,7 +80,12 @@ class Marks:
             return False
         is_word = line[opening.end() :][1:2].islower()  # and no isotope, as in "¹⁴C"
         is_sure = opening["symbol"] or (opening["raised"] and is_word)
-        return bool(is_sure) or any(label in self._uses for label in _labels(opening[0]))
+        return bool(is_sure) or self.has(line)
+
+    def has(self, line: str) -> bool:
+        """Whether the line opens with a mark that the table has."""
+        opening = _OPENING.match(line)
+        return opening is not None and any(label in self._uses for label in _labels(opening[0]))
 
     def notes_in(self, line: str) -> Iterator[Note]:
         """The line's notes, each with its cells. Several may run on in one paragraph."""
@@ -120,6 +125,19 @@ def _without(cell: str, mark: str) -> str:
 
 def _labels(mark: str) -> list[str]:
     return _LABEL.findall(mark.translate(_PLAIN))
+
+
+def has_opening(line: str) -> bool:
+    return _OPENING.match(line) is not None
+
+
+def follows_on(note: str, line: str) -> bool:
+    """Whether the line opens with the next mark after the note's, as "(3)" after "(2)"."""
+    last, opening = _OPENING.match(note), _OPENING.match(line)
+    if not last or not opening or len(last[0].strip()) != len(opening[0].strip()):
+        return False
+    steps = [ord(new) - ord(old) for old, new in zip(last[0], opening[0], strict=False)]
+    return sorted(filter(None, steps)) == [1]
 
 
 def without_opening(text: str, label: str) -> str:

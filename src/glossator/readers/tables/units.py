@@ -53,6 +53,7 @@ _IN_SENTENCE = re.compile(
     r"(?:(?: of|, except|,? unless) (?:[^.:;()]|\.(?=\S)){1,100})?",
     re.IGNORECASE,
 )
+_OF_SOMETHING = re.compile(r"\D{1,60} in (?:thousand|[mb]illion)s\b", re.IGNORECASE)
 _HAS_SENTENCE_CUE = re.compile(r"illion|housand")
 _MAY_HAVE_UNITS = re.compile(r"[(（$£€¥₹単单]|illion|housand|000|EUR|USD|Mio|[Ii]n %")
 _LONGEST = 200
@@ -80,6 +81,11 @@ def _are_units(text: str) -> bool:
     return (is_plain or len(rest) <= 10) and _LEAD.fullmatch(text, 0, scale.start()) is not None
 
 
+def _are_units_of(text: str) -> bool:
+    """In brackets, what is measured may come first: "(net income in millions)"."""
+    return _are_units(text) or _OF_SOMETHING.match(text) is not None
+
+
 def units_line(line: str) -> str | None:
     """The units, if the line or cell says nothing else."""
     if len(line) > _LONGEST:
@@ -87,13 +93,13 @@ def units_line(line: str) -> str | None:
     if line[:1] in "(（[":
         parts = _IN_BRACKETS.findall(line)
         is_whole = len(_IN_BRACKETS.sub("", line).strip(" .:")) < 4
-        return next(filter(_are_units, parts), None) if is_whole else None
+        return next(filter(_are_units_of, parts), None) if is_whole else None
     return line if _are_units(line) else None
 
 
 def units_in(text: str) -> str | None:
     """The units that a caption, a note or the words before a table give in passing."""
-    if bracketed := list(filter(_are_units, _IN_BRACKETS.findall(text))):
+    if bracketed := list(filter(_are_units_of, _IN_BRACKETS.findall(text))):
         return str(bracketed[-1]) if len(set(bracketed)) == 1 else None  # or else of its parts
     found = _IN_SENTENCE.search(text) if _HAS_SENTENCE_CUE.search(text) else None
     return found[0] if found else None

@@ -1,0 +1,100 @@
+"""What the abbreviations and symbols in a table's heads and row labels stand for."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Mapping
+
+from glossator.document import Table, Term
+from glossator.readers.tables.definitions import defined_at, defined_in, find_sites, long_form
+
+_PIECE = re.compile(r"[^(),;:\[\]*†‡^]+")
+_PART = re.compile(r"[^\W_²³¹]+")
+_LETTERS = re.compile(r"[A-Z]{2,}")
+_MOST_SITES = 200  # of one term
+_LEGEND_REACH = 1500  # characters from its table, within which "W = Wins" is believed
+_CITATION = re.compile(r"Retrieved |ISBN |\bdoi:")  # a source's title explains no term
+
+
+class Glossary:
+    """A document's definitions. `declared` has those that its markup gives, by term."""
+
+    def __init__(self, text: str, declared: Mapping[str, Term]) -> None:
+        self._declared, self._sites = declared, find_sites(text)
+        self._meanings: dict[str, list[Term]] = {}
+        self._known = _with_plurals({*declared, *self._sites})
+
+    def of(self, table: Table, own: Mapping[str, Term]) -> tuple[Term, ...]:
+        """What the table says itself comes first, then the last definition before it."""
+        near = {
+            term.term: term._replace(found="caption") for term in defined_in(table.caption or "")
+        }
+        for note in table.notes:
+            if not _CITATION.search(note.text):
+                near.update((term.term, term) for term in defined_in(note.text))
+        near |= own
+        if not near and not self._known:
+            return ()
+        labels = _labels(table)
+        words = _words(labels)
+        used = (words & self._known) | (words & _with_plurals(set(near)))
+        terms = []
+        for word in sorted(used, key=lambda word: (labels.find(word), word)):
+            for form in (word, _other_number(word)):
+                if (
+                    found := near.get(form)
+                    or self._in_text(form, table)
+                    or self._declared.get(form)
+                ):
+                    terms.append(found._replace(term=word))
+                    break
+        return tuple(terms)
+
+    def _in_text(self, short: str, table: Table) -> Term | None:
+        if short not in self._meanings:
+            found = (defined_at(short, site) for site in self._sites.get(short, ())[:_MOST_SITES])
+            self._meanings[short] = sorted(filter(None, found), key=_start)
+        meanings = self._meanings[short]
+        at = bisect_left(meanings, table.end, key=_start)
+        for term in (*meanings[:at][-1:], *meanings[at : at + 1], *meanings[:1]):
+            is_near = table.start - _LEGEND_REACH < _start(term) < table.end + _LEGEND_REACH
+            if is_near or long_form(short, term.meaning):
+                return term
+        return None
+
+
+def _start(term: Term) -> int:
+    return term.start or 0
+
+
+def _other_number(short: str) -> str:
+    """ "RSUs" for "RSU", and the other way round."""
+    if len(short) < 2 or not short[:2].isupper() or not short.removesuffix("s")[-1].isupper():
+        return short
+    return short[:-1] if short[-1] == "s" and len(short) > 2 else f"{short}s"
+
+
+def _with_plurals(shorts: set[str]) -> set[str]:
+    return shorts.union(map(_other_number, shorts))
+
+
+def _labels(table: Table) -> str:
+    """The caption, heads and row labels."""
+    heads = max(table.header_rows, 1)
+    body = table.rows[heads : len(table.rows) - table.note_rows]
+    cells = [table.caption or "", *map(" ".join, table.rows[:heads]), *[row[0] for row in body]]
+    # A rank, or a group's name that is given once, leaves the labels to the second column.
+    is_unnamed = len(body) > 1 and (body[1][0] == body[0][0] or not body[1][0].strip("0123456789."))
+    for column in range(1, min(max(table.header_columns, 1 + is_unnamed), len(table.rows[0]))):
+        cells += [row[column] for row in body]
+    return " ".join(cells)
+
+
+def _words(labels: str) -> set[str]:
+    """Whole and in parts: "HDL-C/TG" has "HDL-C", "HDL" and "TG"."""
+    words = set(labels.split())
+    mixed = " ".join([word for word in words if not word.isalpha() and not word.isdecimal()])
+    pieces = " ".join(_PIECE.findall(mixed))
+    parts = (*pieces.split(), *pieces.replace("/", " ").split())
+    return words.union(parts, _PART.findall(pieces), _LETTERS.findall(pieces))
