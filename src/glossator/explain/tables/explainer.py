@@ -90,4 +90,5 @@ class _Scored:
             passage.headings,
             self.page.shared_words(table, number),
             dict(zip(KINDS, amounts, strict=False)),
+            passage.page,
         )

@@ -22,6 +22,7 @@ class RankedPassage:
     headings: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()  # its words that the table shares, the rarest first
     evidence: Mapping[str, float] = field(default_factory=dict)  # what each kind adds, in log-odds
+    page: int | None = None  # on which it begins, in a format that has pages
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -31,6 +32,7 @@ class RankedPassage:
             "score": self.score,
             "selected": self.selected,
             "headings": list(self.headings),
+            "page": self.page,
             "terms": list(self.terms),
             "evidence": dict(self.evidence),
         }
