@@ -129,6 +129,8 @@ class Writer:
             self._caption(self._float, content, is_numbered)
         elif name == "title":
             self._title = content
+        elif name == "hyperref":
+            return f'<a href="#{quote(raw_text(arguments[0]))}">{content}</a>'
         elif name in ("footnote", "tablefootnote"):
             number = len(self._footnotes) + 1
             self._footnotes.append(f'<div id="footnote-{number}">{content}</div>')

@@ -52,6 +52,7 @@ WRAPPERS = _each(
                 *REFERENCES,
             ]
         ),
+        "[{": "hyperref",
         "*[[{": " ".join(CITATIONS),
         "[{{": "textcolor colorbox rotatebox parbox href adjustbox captionof",
         "*{{{": "resizebox multicolumn",

@@ -103,4 +103,5 @@ def _table(table: Node) -> str:
         for row in table["rows"]
     ]
     header_rows = len(list(takewhile(lambda row: row.get("is_header"), table["rows"])))
-    return table_markup(rows, header_rows, escape(table.get("caption") or ""), is_data=False)
+    is_data = 0 < header_rows < len(rows) and max(map(len, rows)) > 1
+    return table_markup(rows, header_rows, escape(table.get("caption") or ""), is_data=is_data)

@@ -23,9 +23,11 @@ def find_title(first_page: list[Region], declared: str, prose_size: float) -> Re
         and len(region.text.split()) <= _MOST_WORDS
     ]
 
+    is_cover = sum(len(region.text.split()) for region in first_page) < _MOST_WORDS
+
     def rank(region: Region) -> tuple[bool, bool, float]:
         is_long = len(region.text.split()) >= _FEWEST_WORDS and region.size > _LARGER * prose_size
-        return is_part_of(declared, region), is_long, region.size
+        return is_part_of(declared, region), is_long or is_cover, region.size
 
     return max(large, key=rank, default=None)
 

@@ -15,6 +15,7 @@ _TURNS = {(1, 0): 0, (0, -1): 90, (-1, 0): 180, (0, 1): 270}
 _ASCENT, _DESCENT = 0.8, 0.2
 _SMALLER = 0.85  # than its line's type, for what is raised
 _LEAST_RISE = 0.15
+_THIN_SPACE = 0.11
 
 
 def turn_of(line: Any) -> int | None:
@@ -63,12 +64,17 @@ def _sound(letter: str) -> str:
 def _characters(
     line: Any, size: float, baseline: float
 ) -> Iterator[tuple[str, float, float, bool]]:
+    previous, reach = " ", 0.0
     for span in line["spans"]:
         is_higher = span["origin"][1] < baseline - _LEAST_RISE * size
         is_raised = is_higher and span["size"] < _SMALLER * size
         for character in span["chars"]:
-            left, _, right, _ = character["bbox"]
-            yield _sound(character["c"]), left, right, is_raised
+            letter, (left, _, right, _) = _sound(character["c"]), character["bbox"]
+            # The engine misses a thin space. Between two letters, such a gap is only tracking.
+            if left - reach > _THIN_SPACE * size and letter.isalpha() and not previous.isalpha():
+                yield " ", reach, left, False
+            yield letter, left, right, is_raised
+            previous, reach = letter, right
 
 
 def _with_raised(letters: tuple[str, ...], raised: tuple[bool, ...]) -> str:
