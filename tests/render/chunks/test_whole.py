@@ -50,6 +50,12 @@ def test_a_heading_over_nothing_is_kept_as_text():
     assert (first.text, second.text) == ("## One\n\nRow.\n\nEmpty", "## Two\n\nSail.")
 
 
+def test_a_heading_too_long_for_a_label_is_also_given_whole():
+    heading, under = chunks_of(f"<title>Club</title><h2>{BREAD * 2}</h2><p>Row.</p>", 40)
+    assert heading.text == f"# Club\n\n{BREAD * 2}".strip()
+    assert under.text.endswith(" …\n\nRow.")
+
+
 def test_a_paragraph_that_fits_is_never_cut():
     paragraphs = [(BREAD * 2).strip(), (BREAD * 3).strip(), (STARS * 3).strip()]
     assert [chunk.text for chunk in chunks_of("\n\n".join(paragraphs), 60)] == paragraphs

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 from operator import attrgetter
 from typing import Any
 
@@ -51,7 +51,20 @@ def chunks(
             ]
         else:
             prose += _prose_chunks(document, run, owner, limit)
-    return sorted([*prose, *(part for parts in tables for part in parts)], key=_start)
+    found = sorted([*prose, *(part for parts in tables for part in parts)], key=_start)
+    for run in list(_shortened_headings(document, found)):
+        found += _prose_chunks(document, run, owner, limit)
+    return sorted(found, key=_start)
+
+
+def _shortened_headings(document: Document, found: Sequence[Chunk]) -> Iterator[Run]:
+    """The headings that were too long for a label, and so must be given whole as text."""
+    for block in document.blocks:
+        after = bisect_right(found, block.start, key=_end)
+        if block.kind == "heading" and after < len(found):
+            first, text = found[after], document.text[block.start : block.end]
+            if first.start > block.start and markdown.inline(text).rstrip("#") not in first.text:
+                yield Run(tuple(takewhile(text.__ne__, first.headings)), [block])
 
 
 def _quotes(parts: Sequence[Chunk], run: Run, document: Document) -> bool:
