@@ -118,6 +118,12 @@ def test_markup_stays_text_wherever_it_stands(text):
     assert read == [flat, flat, flat, "x", "y", flat, flat, flat]
 
 
+@pytest.mark.parametrize("text", ["[a]: /b", "[a\nb]: /c", "[a](/b) ![a](/b)", "[a\\]: /b"])
+def test_brackets_make_no_link(text):
+    (chunk,) = glossator.chunks(glossator.Document("a", text))
+    assert PARSER.render(chunk.text) == f"<p>{text}</p>\n"
+
+
 def test_harmless_signs_are_not_escaped():
     (chunk,) = gloss_chunks(gloss([ROWS[0], ("R&D snake_case", "<0.05")]))
     assert "| R&D snake_case | <0.05 |" in chunk.text

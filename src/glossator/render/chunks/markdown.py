@@ -6,11 +6,13 @@ import re
 from collections.abc import Iterable
 
 # Only what could start markup is escaped: "p < 0.05", "R&D" and "snake_case" stay as they are.
-# So does "[1]": brackets make a link only with "(" after them, or ":" where one is defined.
+# So does "[1]": brackets make a link only with "(" after them, or where a line defines one.
 _INLINE = re.compile(
-    r"[\\`*|~]|(?<=\])[(:]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?]|[^\s<>]*@)|&(?=#?\w+;)"
+    r"[\\`*|~]|(?<=\])\(|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?]|[^\s<>]*@)|&(?=#?\w+;)"
 )
-_OPENS_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=:-]|\[[ xX]\]))")
+_OPENS_BLOCK = re.compile(
+    r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=:-]|\[[ xX]\]|\[(?![^\[\]]*\](?!:))))"
+)
 
 
 def inline(text: str) -> str:
