@@ -62,23 +62,24 @@ def find_headings(blocks: list[Block], body: Element, owner: str | None) -> None
         if may_be and (found := _heading_type(blocks, at, is_bare)):
             types[at] = found
     repeats = Counter(blocks[at].text for at in types)
-    for at in list(types):
+    name = (owner or "").casefold()
+    for at in lines if owner else list(types):
         text = blocks[at].text
-        if repeats[text] > _MOST_REPEATS or (owner and text.casefold() == owner.casefold()):
+        if repeats[text] > _MOST_REPEATS or (len(text) == len(name) and text.casefold() == name):
             blocks[at].role = Role.OTHER
-            del types[at]
+            types.pop(at, None)
     if types:
         _set_levels(blocks, types)
 
 
 def _with_holders(elements: list[Element]) -> set[Node]:
-    """With the elements around them, up to their blocks."""
+    """With the elements around them, up to their blocks or cells."""
     found: set[Node] = set()
     for element in elements:
         node: Node | None = element
         while isinstance(node, Element) and node not in found:
             found.add(node)
-            node = None if node.tag in BLOCKS else node.parent
+            node = None if node.tag in BLOCKS and not node.matches("td > *") else node.parent
     return found
 
 
@@ -111,7 +112,7 @@ def _opens_a_section(blocks: list[Block], at: int) -> bool:
 
 
 def _type_of(block: Block) -> _Type:
-    """What all of the line's text has in common, and the size of its first word."""
+    """What all of the line's words have in common, and the size of the first."""
     is_bold = is_italic = is_underlined = True
     size = 0.0
     pending = [(node, "") for node in reversed(block.nodes)]
@@ -120,7 +121,7 @@ def _type_of(block: Block) -> _Type:
         if isinstance(node, Element):
             style = f"{node.attr('style') or ''};<{node.tag}>{style}"
             pending += [(child, style) for child in reversed(node.children)]
-        elif isinstance(node, Text) and node.data.strip():
+        elif isinstance(node, Text) and node.data.strip("0123456789. \xa0\n\t\r"):
             is_bold = is_bold and (
                 "<b>" in style or "<strong>" in style or bool(BOLD.search(style))
             )
@@ -135,7 +136,7 @@ def _type_of(block: Block) -> _Type:
         or first.attr("align") == "center"
         or bool(_CENTRED.search(first.attr("style") or ""))
     )
-    weight = is_bold * (2 - is_italic)
+    weight = (is_bold and size != 0) * (2 - is_italic)
     return _Type(0, is_centred, round(size), False, False, weight, is_italic, is_underlined)
 
 

@@ -24,6 +24,7 @@ _SMALL_TYPE = f"sup, sub, {_NOTE_LINKS}, {_INLINE_NOTES}"
 _MARK_CLASSES = re.compile(r"reference|noprint|footnote")
 _NOTE_NAME = re.compile(r"note|fn|ftn|ref|cite", re.IGNORECASE)
 _NOTE_MARK = re.compile(rf"{MARKER}|[¹²³⁴⁵⁶⁷⁸⁹]")
+_PERMALINKS = frozenset("¶#§🔗")
 _LONGEST_MARK = 12
 _LONGEST_NOTE = 3000  # past this, the link leads to a part of the page and not to a note
 
@@ -50,7 +51,9 @@ class LinkedNotes:
         unlinked = [small for small in body.select(_SMALL_TYPE) if not self._take_if_mark(small)]
         self.inner_links = body.select("a[href^='#']")
         for link in self.inner_links:  # marks that are not raised
-            if _NOTE_MARK.fullmatch(link.text) and link.closest("table"):
+            if (text := link.text) in _PERMALINKS and link.closest(", ".join(HEADINGS)):
+                link.text = ""
+            elif _NOTE_MARK.fullmatch(text) and link.closest("table"):
                 self._take(link)
         for small in reversed(unlinked):  # inner ones first, and with what precedes untouched
             if small.tag == "sup":

@@ -12,7 +12,7 @@ from glossator.readers.html.grids import span_of
 from glossator.readers.html.headings import TYPE_HEADING_LEVEL
 from glossator.readers.html.tree import text_of
 from glossator.readers.tables.definitions import defined_in
-from glossator.readers.tables.marks import Marks, follows_on, has_opening
+from glossator.readers.tables.marks import Marks, follows_on, has_opening, is_signed
 
 _REMARK = re.compile(
     r"(?:not[ea]s?|sources?|abbreviations?|key|legend|quellen?|anmerkung(?:en)?|fuentes?"
@@ -54,11 +54,14 @@ class NotesBelow:
         self._blocks, self._position = blocks, position
 
     def lines(self, marks: Marks, may_share: bool) -> list[str]:
-        """Tables in a run may share their notes, which then stand below the last of them."""
+        """Tables in a run may share their notes, which then stand below the last of them.
+
+        Past a paragraph, only a sign such as "*" is believed: "(1)" may open an item of a list.
+        """
         lines: list[str] = []
         title: Block | None = None  # a line such as "Notes:", which announces the next block
         skipped = 0
-        is_list = is_shared = False
+        is_list = is_shared = is_far = False
         for number in range(self._position + 1, len(self._blocks)):
             block = self._blocks[number]
             text = block.text
@@ -70,7 +73,8 @@ class NotesBelow:
             if title is None and len(text) < _SHORT_LINE and _NOTES_TITLE.fullmatch(text):
                 title = block
                 continue
-            found = self._lines_of(block, title, marks)
+            may_be_own = not is_far or is_signed(text)
+            found = self._lines_of(block, title, marks) if may_be_own else []
             if is_shared or block.kind == "note":
                 found = list(filter(marks.has, found))
             elif not found and lines and block.role is Role.PROSE:
@@ -92,6 +96,7 @@ class NotesBelow:
                     if lines or not may_share or not _may_intervene(block):
                         break
                     is_shared = True
+                    is_far = is_far or (not block.cells and len(text) >= _SHORT_LINE)
         return lines
 
     def _take(self, block: Block) -> None:
@@ -129,10 +134,10 @@ class NotesBelow:
 
 
 def _may_intervene(block: Block) -> bool:
-    """Between a table and its notes: a short remark, or a table that goes on from it."""
+    """Between a table and its notes: a paragraph, or a table that goes on from it."""
     if block.cells:
         return block.cells.caption is None
-    return block.role is not Role.HEADING and block.kind is None and len(block.text) < _SHORT_LINE
+    return block.role is not Role.HEADING and block.kind is None
 
 
 def _numbered_list(block: Block) -> Element | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from turbohtml import Element
@@ -10,7 +11,10 @@ from glossator.readers.html.tree import squeeze
 
 _OWNERS = ("glossator-owner", "og:site_name", "dc.publisher", "citation_publisher", "publisher")
 _OWNER_TAGS = ", ".join(f"meta[name='{name}' i], meta[property='{name}']" for name in _OWNERS)
+_SET_PHRASE = re.compile(r"\((?i:exact name of registrant)")
+_FORM = re.compile(r"^form (\w{1,2}-\w{1,2}(?:/A)?)$", re.IGNORECASE | re.MULTILINE)
 _LONGEST_NAME = 200
+_COVER = 3000  # characters
 
 
 class Identity(NamedTuple):
@@ -37,3 +41,13 @@ def identify(root: Element, head: Element) -> Identity:
 def _fact(root: Element, name: str) -> str:
     tagged = root.select_one(f"[name='dei:{name}']")
     return squeeze(tagged.text)[:_LONGEST_NAME] if tagged else ""
+
+
+def from_cover(identity: Identity, text: str) -> Identity:
+    """An older filing has no tags, but its cover names the company above a set phrase."""
+    phrase = None if identity.owner else _SET_PHRASE.search(text, 0, _COVER)
+    if not phrase or not (lines := text[: phrase.start()].rstrip("_ \n\t").splitlines()):
+        return identity
+    form = _FORM.search(text, 0, phrase.start())
+    title = identity.title if not form or " " in (identity.title or "") else f"Form {form[1]}"
+    return Identity(title, lines[-1].strip()[:_LONGEST_NAME])

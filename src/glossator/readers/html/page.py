@@ -22,6 +22,7 @@ from glossator.readers.html.links import PageAddress, find_links
 from glossator.readers.html.notes import with_notes
 from glossator.readers.html.notes_below import NotesBelow
 from glossator.readers.html.offsets import Lazy, locate
+from glossator.readers.html.owner import from_cover
 from glossator.readers.html.places import PAGE, box_of, page_of
 from glossator.readers.html.visible import visible_tree
 from glossator.readers.io.sources import Source
@@ -94,6 +95,7 @@ class _Page:
         self.cells: dict[int, Cells] = {}  # of each data table, by its index
         self.blocks = find_blocks(self.tree.body, Allowance(source))
         self.text = "\n\n".join([block.text for block in self.blocks])
+        self.identity = from_cover(self.tree.identity, self.text)
         start = 0
         for block in self.blocks:
             block.start = start
@@ -117,7 +119,7 @@ class _Page:
     def title(self) -> str | None:
         """The <title>, or the <h1> if the title only adds the site's name to it."""
         heading = next((block.text for block in self.blocks if block.level == 1), None)
-        title = (self.tree.identity.title or "")[:LONGEST_HEADING]
+        title = (self.identity.title or "")[:LONGEST_HEADING]
         if heading and title and title.startswith(heading):
             return heading if title[len(heading) :].lstrip()[:1] in "-–—|·" else title
         return title or heading
@@ -125,7 +127,7 @@ class _Page:
     def passages_and_tables(
         self, title: str | None
     ) -> tuple[tuple[Passage, ...], tuple[Table, ...]]:
-        find_headings(self.blocks, self.tree.body, self.tree.identity.owner)
+        find_headings(self.blocks, self.tree.body, self.identity.owner)
         captions = find_captions(self.blocks)
         linking = links_to_tables(self.notes.inner_links, self.blocks)
         prose: list[tuple[Block, Passage]] = []
@@ -151,7 +153,7 @@ class _Page:
                     **self._own_fields(cells, grid),
                     caption=captions.get(position),
                     title=title,
-                    owner=self.tree.identity.owner,
+                    owner=self.identity.owner,
                     headings=headings + panel_title(cells.table, headings),
                     section=section,
                     start=block.start,

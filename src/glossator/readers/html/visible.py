@@ -29,7 +29,7 @@ _FURNITURE = (
     " [role=doc-backlink], [role$=dialog][aria-hidden=true]),"
     "[class]:is(.toc:not(span, td, th), .navbox, .vertical-navbox, .navbar, .navheader, .navfooter,"
     " .hatnote, .dablink, .rellink, .sortkey, .mw-editsection, .headerlink, .mw-cite-backlink,"
-    " .footnote-backref, span.linenos, .MathJax_Preview,"
+    " .footnote-backref, span.linenos, .MathJax_Preview, .breadcrumb, .breadcrumbs,"
     " div.modal:not(.show, .in, .open, .active, .is-active, [style*=block]))"
     ":not(:has(main, article)),"  # a menu that was never closed holds the whole page
     "table:is(.mbox, .ambox, .cmbox, .dmbox, .fmbox, .imbox, .ombox, .tmbox, .mbox-small,"

@@ -12,9 +12,15 @@ from typing import Protocol
 from glossator.document import Document, Table, Term
 from glossator.readers.tables.glossary import Glossary
 from glossator.readers.tables.row_groups import find_row_groups
-from glossator.readers.tables.units import scale_of, units_in, units_in_head, units_line
+from glossator.readers.tables.units import (
+    scale_of,
+    standing_units,
+    units_in,
+    units_in_head,
+    units_line,
+)
 
-_STANDING = re.compile(r"unless (?:otherwise|noted|stated|indicated)|tabular|all amounts", re.I)
+_SCALE_WORDS = re.compile(r"n (?:millions|thousands)")
 _MONEY = re.compile(r"[$£€¥₹]")
 _LINES_ABOVE = 4
 _SHORT_LINE = 100  # characters: a label between a table and the words that introduce it
@@ -86,7 +92,7 @@ class _Units:
             if above.table not in (None, table.index):
                 break
             if units := units_line(self._text[above.start : above.end]):
-                if above.kind != "heading" and not _STANDING.search(units):
+                if above.kind != "heading" and not standing_units(f"({units})"):
                     self.lines[above.start] = table.index
                 return units
             if above.end - above.start > _SHORT_LINE:
@@ -131,11 +137,14 @@ class _Units:
 
     @cached_property
     def _statements(self) -> list[tuple[int, str]]:
-        if " in millions" not in self._text and " in thousands" not in self._text:
-            return []
-        lines = ((b.start, self._text[b.start : b.end]) for b in self._blocks if b.kind != "table")
-        found = ((start, units_line(line)) for start, line in lines)
-        return [(start, units) for start, units in found if units and _STANDING.search(units)]
+        found = []
+        for scale in _SCALE_WORDS.finditer(self._text):
+            start = self._text.rfind("\n", max(scale.start() - _LEAD_IN, 0), scale.start()) + 1
+            start = start or max(scale.start() - _LEAD_IN, 0)
+            line = self._text[start : scale.end() + _LEAD_IN].partition("\n")[0]
+            if "\t" not in line and (units := standing_units(line)):
+                found.append((start, units))
+        return found
 
     def _has_money(self, table: Table) -> bool:
         return _MONEY.search(self._text, table.start, table.end) is not None

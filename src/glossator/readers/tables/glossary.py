@@ -12,6 +12,7 @@ from glossator.readers.tables.definitions import defined_at, defined_in, find_si
 _PIECE = re.compile(r"[^(),;:\[\]*†‡^]+")
 _PART = re.compile(r"[^\W_²³¹]+")
 _LETTERS = re.compile(r"[A-Z]{2,}")
+_STEM = 5  # letters
 _MOST_SITES = 200  # of one term
 _LEGEND_REACH = 1500  # characters from its table, within which "W = Wins" is believed
 _CITATION = re.compile(r"Retrieved |ISBN |\bdoi:")  # a source's title explains no term
@@ -47,21 +48,38 @@ class Glossary:
                     or self._in_text(form, table)
                     or self._declared.get(form)
                 ):
-                    terms.append(found._replace(term=word))
+                    terms.append(self._as_introduced(found)._replace(term=word))
                     break
         return tuple(terms)
 
-    def _in_text(self, short: str, table: Table) -> Term | None:
+    def _as_introduced(self, term: Term) -> Term:
+        """Later mentions shorten or vary a meaning; its first definition is the one to give."""
+        meanings = self._meanings_of(term.term)
+        is_other = meanings and term.found != "abbr" and meanings[0].meaning != term.meaning
+        return meanings[0] if is_other and _stems(term) <= _stems(meanings[0]) else term
+
+    def _meanings_of(self, short: str) -> list[Term]:
         if short not in self._meanings:
             found = (defined_at(short, site) for site in self._sites.get(short, ())[:_MOST_SITES])
             self._meanings[short] = sorted(filter(None, found), key=_start)
-        meanings = self._meanings[short]
+        return self._meanings[short]
+
+    def _in_text(self, short: str, table: Table) -> Term | None:
+        meanings = self._meanings_of(short)
         at = bisect_left(meanings, table.end, key=_start)
         for term in (*meanings[:at][-1:], *meanings[at : at + 1], *meanings[:1]):
             is_near = table.start - _LEGEND_REACH < _start(term) < table.end + _LEGEND_REACH
             if is_near or long_form(short, term.meaning):
                 return term
         return None
+
+
+def _stems(term: Term) -> set[str]:
+    return {
+        word.removesuffix("s")[:_STEM]
+        for word in _PART.findall(term.meaning.lower())
+        if word.isalpha()
+    }
 
 
 def _start(term: Term) -> int:

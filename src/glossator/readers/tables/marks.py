@@ -131,6 +131,12 @@ def has_opening(line: str) -> bool:
     return _OPENING.match(line) is not None
 
 
+def is_signed(line: str) -> bool:
+    """Whether it opens with a raised mark or a symbol."""
+    opening = _OPENING.match(line)
+    return opening is not None and bool(opening["raised"] or opening["symbol"])
+
+
 def follows_on(note: str, line: str) -> bool:
     """Whether the line opens with the next mark after the note's, as "(3)" after "(2)"."""
     last, opening = _OPENING.match(note), _OPENING.match(line)

@@ -50,10 +50,16 @@ _WITHOUT_SCALE = re.compile(
 _IN_BRACKETS = re.compile(r"[(（\[]((?:[^()（）\[\]]|\(\w{1,3}\)){1,200}+)[)）\]]")
 _IN_SENTENCE = re.compile(
     rf"\b(?:{_SUBJECT} (?:\w+ ){{0,6}}?)?in (?:{_CURRENCY} ?)?(?:thousand|[mb]illion)s?\b"
-    r"(?:(?: of|, except|,? unless) (?:[^.:;()]|\.(?=\S)){1,100})?",
+    r"(?:(?: of|, except|,? unless) (?:[^.:;()]|\.(?=\S)|(?<=U\.S)\.){1,100})?",
     re.IGNORECASE,
 )
 _OF_SOMETHING = re.compile(r"\D{1,60} in (?:thousand|[mb]illion)s\b", re.IGNORECASE)
+_STANDING = re.compile(
+    r"(?:unless|except (?:as|where)) (?:otherwise|noted|stated|indicated)|tabular"
+    r"|in (?:the |all )?tables|all (?:dollar )?amounts",
+    re.IGNORECASE,
+)
+_SENTENCE_BREAK = re.compile(r"(?<=[a-z)]\.) ")
 _HAS_SENTENCE_CUE = re.compile(r"illion|housand")
 _MAY_HAVE_UNITS = re.compile(r"[(（$£€¥₹単单]|illion|housand|000|EUR|USD|Mio|[Ii]n %")
 _LONGEST = 200
@@ -103,6 +109,12 @@ def units_in(text: str) -> str | None:
         return str(bracketed[-1]) if len(set(bracketed)) == 1 else None  # or else of its parts
     found = _IN_SENTENCE.search(text) if _HAS_SENTENCE_CUE.search(text) else None
     return found[0] if found else None
+
+
+def standing_units(line: str) -> str | None:
+    """The units that a line lays down for all the tables after it."""
+    sentence = next(filter(_STANDING.search, _SENTENCE_BREAK.split(line)), "")
+    return (units_line(sentence) or units_in(sentence)) if sentence else None
 
 
 def units_in_head(table: Table) -> str | None:
