@@ -27,9 +27,12 @@ from glossator.readers.documents.jats import article_markup
 from glossator.readers.io.safe_xml import elements
 from glossator.readers.io.sources import Source
 
+DOCLING = "docling-slim[format-office,format-html,format-latex,format-xml-jats]"
 PACKAGES = {
     "anydoc": "firecrawl-anydoc",
-    "docling": "docling-slim[format-office,format-html,format-latex,format-xml-jats]",
+    "docling": DOCLING,
+    "docling_core": DOCLING,
+    "docling_json": DOCLING,
     "office_oxide": "office-oxide",
     "pandoc": "pypandoc-binary",
     "pymupdf4llm": "pymupdf4llm",
@@ -42,6 +45,7 @@ PEERS = {
     "xlsx": ["anydoc", "docling"],
     "epub": ["anydoc", "docling"],
     "tex": ["docling"],
+    "docling": ["docling_core"],  # its JSON of the DOCX files
 }
 HELD_OUT = slice(2, None, 3)  # the PDF reader's rules were written on the other articles
 SAME_TABLE = 0.1  # the F1 from which a table counts as found
@@ -65,6 +69,7 @@ def write_formats(articles: dict[Path, list[dict]]) -> None:
                 book.active.append([cell.lstrip("=") or None for cell in row])
         book.save(path.with_suffix(".xlsx"))
     run_peer("pandoc", [path.with_suffix(".html") for path in articles])
+    run_peer("docling_json", [path.with_suffix(".docx") for path in articles])
 
 
 def words_of(text: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 `CONVERTER FILE...` writes each file's Markdown beside it, and prints the processor seconds.
 `pandoc FILE...` writes each HTML file in the other formats, to have something to read.
+`docling_json FILE...` writes docling's JSON of each.
 """
 
 import os
@@ -24,8 +25,15 @@ def docling():
     return convert
 
 
+def docling_core():
+    from docling_core.types.doc import DoclingDocument
+
+    return lambda path: DoclingDocument.load_from_json(path).export_to_markdown()
+
+
 def pymupdf4llm():
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    os.environ["ORT_INTRA_OP_NUM_THREADS"] = "1"  # as ours: idle threads spin
     import pymupdf4llm
 
     return lambda path: pymupdf4llm.to_markdown(path, use_ocr=False)
@@ -57,6 +65,13 @@ def write_formats(paths):
             convert_file(path, name, outputfile=path.with_suffix(f".{ending}"), extra_args=options)
 
 
+def write_json(paths):
+    from docling.document_converter import DocumentConverter
+
+    for result in DocumentConverter().convert_all(paths):
+        result.document.save_as_json(result.input.file.with_suffix(".docling"))
+
+
 def write_markdown(convert, paths):
     convert(str(paths[0]))  # loads the models
     started = time.process_time()
@@ -69,5 +84,7 @@ if __name__ == "__main__":
     tool, *names = sys.argv[1:]
     if tool == "pandoc":
         write_formats(list(map(Path, names)))
+    elif tool == "docling_json":
+        write_json(list(map(Path, names)))
     else:
         write_markdown(globals()[tool](), list(map(Path, names)))

@@ -91,15 +91,18 @@ def table_markup(
     is_data: bool = True,
 ) -> str:
     """Each row lists the cells that begin in it. If it may be mere layout, the reader decides."""
-    lines = [
-        f"<table{attributes}>",
-        caption and f"<caption>{caption}</caption>",
-        "<thead></thead>" * is_data,
-    ]
-    for number, row in enumerate(rows):
+    lines, reach = [], 0
+    for number, row in enumerate(map(list, rows)):
         tag = "th" if number < header_rows else "td"
         lines.append(f"<tr>{''.join(_cell_markup(cell, tag) for cell in row)}</tr>")
-    return "".join([*lines, "</table>"])
+        if number < header_rows:
+            reach = max([reach, *(number + cell.rows for cell in row)])
+    # A <thead>, even an empty one, says that it is data. But it would cut a span into the body.
+    if is_data and reach <= header_rows:
+        lines[:header_rows] = ["<thead>", *lines[:header_rows], "</thead>"]
+    return (
+        f"<table{attributes}>{caption and f'<caption>{caption}</caption>'}{''.join(lines)}</table>"
+    )
 
 
 def _cell_markup(cell: Cell, tag: str) -> str:

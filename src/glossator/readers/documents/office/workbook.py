@@ -23,17 +23,22 @@ _KIND = "spreadsheet"
 
 
 def parse(source: Source) -> Document:
+    # The converter's objects take more memory than all else, so they go before the HTML is read.
+    return read_converted("".join(map(_markup, _blocks(source))), source.name)
+
+
+def _blocks(source: Source) -> list[Any]:
     with needing_extra(source):
         library = require("anydoc", "office")
     content = checked_bytes(source, _KIND)
     with converting(source, _KIND):
         try:
-            blocks = library.to_document(content).blocks
+            blocks: list[Any] = library.to_document(content).blocks
         except library.EncryptedError as error:
             raise InputError(source.name, ENCRYPTED) from error
         except library.ResourceLimitError as error:
             raise InputError(source.name, f"is too large ({error}); split it") from error
-    return read_converted("".join(map(_markup, blocks)), source.name)
+    return blocks
 
 
 def _markup(block: Any) -> str:
