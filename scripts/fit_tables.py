@@ -1,217 +1,189 @@
-"""Fit the default table scorer, and report on it by cross-validation over documents.
+"""Fit the default table scorer, or report on it with pages that each fit has not seen.
 
     python -m scripts.fit_tables FOLDER [--write]
 
-FOLDER holds the labelled sets as NAME.jsonl.gz, in the format that `glossator eval tables` reads.
+FOLDER holds the labelled sets as NAME.jsonl, compressed or not, in the format that
+`glossator eval tables` reads.
 """
 
 from __future__ import annotations
 
 import argparse
-import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
-from glossator.evaluate.metrics import f1, reciprocal_rank, results_table
-from glossator.evaluate.tables.pages import read_labelled_pages
-from glossator.explain.tables.units import automatic
 from glossator.rank.page import scorer as page_scorer
-from glossator.rank.page.comparison import PageComparison
+from glossator.rank.page.features import (
+    MATCH_FEATURES,
+    PAIR_FEATURES,
+    SUBJECT_FEATURES,
+    features_of,
+)
 from glossator.rank.page.scorer import (
+    FEATURES,
+    FIRST_PASS,
+    GATHERED,
+    IN_PLACE,
+    SETTINGS,
     Models,
     PageScorer,
-    feature_names,
-    select_probable,
 )
-from glossator.rank.scorer import Scores
-from glossator.rank.selection import ranking
+from glossator.rank.selection import select_by_expected_f1
 from scripts.fitting import fit_weights, logistic_loss, save_weights
+from scripts.table_examples import (
+    AS_PUBLISHED,
+    BY_MENTION,
+    FOLDS,
+    FOREIGN,
+    FOREIGN_SHORT,
+    MASKED,
+    SHORT,
+    Example,
+    all_examples,
+)
+from scripts.table_report import Judged, calibration_report, judged, quality_report
 
-# Each set's share of the fit. Three are made here: without them the model would never meet a short
-# page, or a table that nothing explains.
-BY_CONTENT = {
-    "jats_masked": 1.3,
-    "openstax_masked": 0.7,
-    "tatqa_joined": 1.0,
-    "wikipedia_model_labelled": 0.8,
+SHARES = {IN_PLACE: AS_PUBLISHED, GATHERED: MASKED}
+# Pages as published are few, so their model is held back harder.
+RIDGES = {GATHERED: 0.0003, IN_PLACE: 0.005}
+MENTION_RIDGE, SUBJECT_RIDGE = 0.00001, 0.001
+# What a made page counts for beside a real one, in each fit.
+AS_LABELLED = {None: 1.0}
+PAIR_WORTH = {None: 1.0, SHORT: 0.15}
+SUBJECT_WORTH = {None: 1.0, SHORT: 0.15, FOREIGN: 0.05, FOREIGN_SHORT: 0.025}
+SELECTION_WORTH = {None: 1.0, FOREIGN: 0.05}
+UNLABELLED_WORTH = 0.5  # of a passage that the labels pass over: a label or a snippet, mostly
+
+CITING = ("cites it", "cites another")
+# Where a gathered table stands says nothing. Masking also leaves broken sentences behind, which
+# give away that a passage cited some table: no feature that could see them is fitted on those sets.
+NOT_FOR_GATHERED = (*features_of("position"), *features_of("mention"), "no full stop", "fragments")
+RISING = frozenset(
+    {*MATCH_FEATURES, *features_of("rows"), *features_of("abbreviations"), "results"}
+)
+SELECTIONS = {
+    "least": (0.125, 0.15, 0.2, 0.25, 0.3),  # above what a passage with nothing in common gets
+    "caution": (0.25, 0.5, 0.75, 1.0, 1.5),
+    "most": (8, 12, 16),
 }
-MADE = {"foreign table": 1.0, "short page": 0.5}
-FOREIGN = {"foreign table": 0.2, "foreign table, short page": 0.1}  # in the third model's fit
-# Their labels come from the mentions, so they are fit to weigh those and nothing else.
-BY_MENTION = {"jats_inplace": 1.0, "openstax_inplace": 1.0}
-FOLDS = 5
-RIDGE, SUBJECT_RIDGE = 0.007, 0.002
-PAIR_KINDS = ("wording", "numbers", "headings", "position", "prior")
+RANKS_KEPT = 64  # of each table, in choosing the selection
 
-
-@dataclass(frozen=True)
-class Example:
-    collection: str
-    fold: int
-    page: PageComparison
-    units: np.ndarray  # the labelled unit that each passage lies in, or -1
-    relevant: dict[int, set[int]]  # for each labelled table of the page, its units
-
-
-def read_examples(folder: Path, collection: str) -> Iterator[Example]:
-    # By place in the file, so that the two forms of one article share a fold.
-    for number, labelled in enumerate(read_labelled_pages([folder / f"{collection}.jsonl.gz"])):
-        document = labelled.document
-        passages = automatic(document).passages
-        page = PageComparison.of(document.tables, passages, document.language)
-        units = labelled.unit_numbers(passages)
-        yield Example(collection, number % FOLDS, page, units, labelled.relevant)
-
-
-def with_foreign_table(example: Example, others: Sequence[Example], dice: random.Random) -> Example:
-    """The page with one table's content swapped for that of a table from another set."""
-    donor = dice.choice([other for other in others if other.collection != example.collection])
-    foreign, number = donor.page.tables[min(donor.relevant)], min(example.relevant)
-    tables = list(example.page.tables)
-    tables[number] = replace(
-        tables[number], rows=foreign.rows, caption=foreign.caption, header_rows=foreign.header_rows
-    )
-    page = PageComparison.of(tables, example.page.passages)
-    return replace(example, collection="foreign table", page=page, relevant={number: set()})
-
-
-def shortened(example: Example, collection: str, dice: random.Random) -> Iterator[Example]:
-    """One table with a few of the passages; most often, a relevant one is among them."""
-    labelled = np.flatnonzero(example.units >= 0).tolist()
-    for number, relevant in list(example.relevant.items())[:3]:
-        kept = dice.sample(labelled, min(dice.randint(1, 8), len(labelled)))
-        if dice.random() < 0.7:
-            kept[0] = dice.choice([at for at in labelled if example.units[at] in relevant] or kept)
-        passages = np.unique(kept)
-        page, units = example.page.part(np.array([number]), passages), example.units[passages]
-        yield Example(collection, example.fold, page, units, {0: relevant & set(units.tolist())})
-
-
-def all_examples(folder: Path) -> list[Example]:
-    dice = random.Random(0)
-    real = [e for name in BY_CONTENT for e in read_examples(folder, name)]
-    foreign = [with_foreign_table(example, real, dice) for example in real]
-    return [
-        *real,
-        *foreign,
-        *(short for e in real for short in shortened(e, "short page", dice)),
-        *(short for e in foreign for short in shortened(e, "foreign table, short page", dice)),
-        *(e for name in BY_MENTION for e in read_examples(folder, name)),
-    ]
+# Sets of one source are left out together.
+SOURCES = (
+    ("web_paragraphs",),
+    ("wikipedia_paragraphs", "wikipedia_model_labelled"),
+    ("articles_masked", "jats_masked", "jats_inplace"),
+    ("textbooks_masked", "openstax_masked", "openstax_inplace"),
+    ("tatqa_joined",),
+)
 
 
 def fit(examples: Sequence[Example]) -> Models:
-    shares = BY_CONTENT | MADE
-    first = _fit_some(examples, shares, {}, feature_names(*PAIR_KINDS))
-    names = feature_names(*PAIR_KINDS, "neighbours", "contrast")
-    second = _fit_some(examples, shares, first, names)
-    second |= _fit_some(examples, BY_MENTION, first, feature_names("mention"), fixed=second)
-    return {"first": first, "second": second, "subject": _fit_subject(examples, shares | FOREIGN)}
-
-
-def _importance(examples: Sequence[Example], shares: dict[str, float]) -> dict[str, float]:
-    """What one table of each set counts for."""
-    sizes = Counter(example.collection for example in examples for _ in example.relevant)
-    return {name: share / sizes[name] for name, share in shares.items()}
-
-
-def _fit_subject(examples: Sequence[Example], shares: dict[str, float]) -> dict[str, float]:
-    """Tells the tables that some passage explains from the foreign ones."""
-    scorer, each = PageScorer({"first": {}}), _importance(examples, shares)
-    rows, labels, importance = [], [], []
-    for example in (example for example in examples if example.collection in shares):
-        _, features = scorer.features(example.page)
-        for number, relevant in example.relevant.items():
-            if relevant or example.collection in FOREIGN:
-                rows.append([values[number] for values in features.values()])
-                labels.append(bool(relevant))
-                importance.append(each[example.collection])
-    return _regress(list(features), np.array(rows), labels, importance, ridge=SUBJECT_RIDGE)
-
-
-def _fit_some(
-    examples: Sequence[Example],
-    shares: dict[str, float],
-    first: dict[str, float],
-    names: Sequence[str],
-    fixed: dict[str, float] | None = None,
-) -> dict[str, float]:
-    """The weights of some features of pairs, on top of the `fixed` weights."""
-    chosen = [example for example in examples if example.collection in shares]
-    scorer, each = PageScorer({"first": first}), _importance(chosen, shares)
-    blocks, labels, importance = [], [], []
-    for example in chosen:
-        features, known = scorer.features(example.page)[0], example.units >= 0
-        for number, relevant in example.relevant.items():
-            blocks.append(features[:, number, known].T)
-            labels += [unit in relevant for unit in example.units[known]]
-            importance += [each[example.collection]] * known.sum()
-    every = np.concatenate(blocks)
-    offset = every @ [(fixed or {}).get(name, 0) for name in feature_names()]
-    values = every[:, [feature_names().index(name) for name in names]]
-    return _regress(names, values, labels, importance, ridge=RIDGE, offset=offset)
-
-
-def _regress(names, values, labels, importance, *, ridge, offset=0.0):
-    features = dict(zip(names, values.T, strict=True))
-    return fit_weights(features, logistic_loss(labels, importance, offset), ridge / 2)
-
-
-def cross_validate(examples: Sequence[Example]) -> Iterator[tuple[Example, Scores]]:
-    for fold in range(FOLDS):
-        scorer = PageScorer(fit([example for example in examples if example.fold != fold]))
-        yield from ((e, scorer.score(e.page)) for e in examples if e.fold == fold)
-
-
-def _measures(example: Example, scores: Scores) -> Iterator[tuple[float, float, float, float]]:
-    """For each table: reciprocal rank, average precision, F1, and whether nothing is selected."""
-    selected = select_probable(scores)
-    for number, relevant in example.relevant.items():
-        ranked = [
-            unit for unit in dict.fromkeys(example.units[ranking(scores[number])]) if unit >= 0
-        ]
-        hits = [unit in relevant for unit in ranked]
-        precision = (np.cumsum(hits) / np.arange(1, len(hits) + 1)) @ hits / max(len(relevant), 1)
-        every = np.arange(max([*ranked, *relevant]) + 1)
-        chosen = np.isin(every, example.units[selected[number]])
-        overlap = f1(chosen, np.isin(every, list(relevant)))
-        yield reciprocal_rank(hits), precision, overlap, not selected[number].any()
-
-
-def ranking_report(scored: Sequence[tuple[Example, Scores]]) -> str:
-    rows = {}
-    for name in (*BY_CONTENT, *BY_MENTION, *FOREIGN):
-        measures = [m for e, scores in scored if e.collection == name for m in _measures(e, scores)]
-        rows[name] = [len(measures), *np.mean(measures, axis=0)]
-    for name in FOREIGN:
-        rows[name][1:4] = [None] * 3
-    rows["mean of the first four"] = [None, *np.mean([rows[n][1:] for n in BY_CONTENT], axis=0)]
-    header = ("Set", "Tables", "MRR", "MAP", "F1", "Nothing selected")
-    return results_table(header, [(name, *row) for name, row in rows.items()])
-
-
-def calibration_report(scored: Sequence[tuple[Example, Scores]]) -> str:
-    pairs = np.array(
-        [
-            (score, unit in relevant)
-            for example, scores in scored
-            if example.collection in BY_CONTENT
-            for number, relevant in example.relevant.items()
-            for score, unit in zip(scores[number], example.units, strict=True)
-            if unit >= 0
-        ]
+    in_place, gathered = (list(_tables(examples, SHARES[at], PAIR_WORTH, at)) for at in SHARES)
+    models = {
+        IN_PLACE: _fit_pairs(in_place, IN_PLACE, PAIR_FEATURES, lambda e: e.features.pairs),
+        FIRST_PASS: _fit_pairs(gathered, GATHERED, PAIR_FEATURES, lambda e: e.features.pairs),
+    }
+    first = PageScorer(dict(models))
+    models[GATHERED] = _fit_pairs(
+        gathered, GATHERED, FEATURES, lambda e: first.with_context(e.page.layout, e.features)
     )
-    edges = [0, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1]
-    bins = np.digitize(pairs[:, 0], edges[1:-1])
-    rows = [
-        (f"{edges[n]} to {edges[n + 1]}", (bins == n).sum(), *pairs[bins == n].mean(axis=0))
-        for n in np.unique(bins)
-    ]
-    return results_table(("Score", "Pairs", "Mean score", "Share relevant"), rows)
+    citing = _fit_citing(examples, models[IN_PLACE])
+    models |= {at: models[at] | citing for at in SHARES} | {"subject": _fit_subject(examples)}
+    scorer = PageScorer(models)
+    return models | {f"selection, {at}": _fit_selection(examples, scorer, at) for at in SHARES}
+
+
+def _tables(examples, shares, worth, placement=None) -> Iterator[tuple[Example, list[int], float]]:
+    """The examples of some sets, their tables that are so placed, and what each counts for."""
+    chosen = [e for e in examples if e.collection in shares and e.made in worth]
+    sizes = Counter((e.collection, e.made) for e in chosen for _ in e.relevant)
+    for e in chosen:
+        placements = np.where(e.page.layout.in_place, IN_PLACE, GATHERED)
+        if numbers := [n for n in e.relevant if placement in (None, placements[n])]:
+            yield e, numbers, shares[e.collection] * worth[e.made] / sizes[e.collection, e.made]
+
+
+def _pairs(tables, names, values_of):
+    """The pairs' features, their labels, and what each counts for; in all, 1."""
+    values, labels, importance = [], [], []
+    for example, numbers, worth in tables:
+        values.append(values_of(example)[:, numbers].reshape(len(names), -1))
+        labels += map(example.is_relevant, numbers)
+        importance += [worth * np.where(example.units < 0, UNLABELLED_WORTH, 1)] * len(numbers)
+    features = dict(zip(names, np.concatenate(values, axis=1), strict=True))
+    importance = np.concatenate(importance)
+    return features, np.concatenate(labels), importance / importance.sum()
+
+
+def _fit_pairs(tables, placement, names, values_of) -> dict[str, float]:
+    features, labels, importance = _pairs(tables, names, values_of)
+    for name in NOT_FOR_GATHERED if placement == GATHERED else ():
+        del features[name]
+    loss = logistic_loss(labels, importance)
+    weights = fit_weights(features, loss, RIDGES[placement], standardise=True, rising=RISING)
+    return {name: weight for name, weight in weights.items() if weight}
+
+
+def _fit_citing(examples, others) -> dict[str, float]:
+    """The weights of explicit mentions, on top of all the others."""
+    tables = _tables(examples, BY_MENTION | AS_PUBLISHED, AS_LABELLED, IN_PLACE)
+    features, labels, importance = _pairs(tables, PAIR_FEATURES, lambda e: e.features.pairs)
+    offset = sum(weight * features[name] for name, weight in others.items() if name not in CITING)
+    loss = logistic_loss(labels, importance, offset)
+    return fit_weights({name: features[name] for name in CITING}, loss, MENTION_RIDGE)
+
+
+def _fit_subject(examples) -> dict[str, float]:
+    """Tells the tables that some passage explains from the foreign ones."""
+    rows, labels, importance = [], [], []
+    for example, numbers, worth in _tables(examples, AS_PUBLISHED | MASKED, SUBJECT_WORTH):
+        is_foreign = example.made in (FOREIGN, FOREIGN_SHORT)
+        for number in (n for n in numbers if is_foreign or example.relevant[n]):
+            rows.append(example.features.subject[:, number])
+            labels.append(not is_foreign)
+            importance.append(worth)
+    features = dict(zip(SUBJECT_FEATURES, np.array(rows).T, strict=True))
+    return fit_weights(features, logistic_loss(labels, importance), SUBJECT_RIDGE)
+
+
+def _fit_selection(examples, scorer, placement) -> dict[str, float]:
+    """The settings with the best mean F1."""
+    scores, hits, wanted, importance = [], [], [], []
+    for example, numbers, worth in _tables(examples, SHARES[placement], SELECTION_WORTH, placement):
+        probabilities, _ = scorer.judge(example.page.layout, example.features)
+        for number in numbers:
+            best = np.argsort(-probabilities[number])[:RANKS_KEPT]
+            padding, is_relevant = (0, RANKS_KEPT - len(best)), example.is_relevant(number)
+            scores.append(np.pad(probabilities[number, best], padding))
+            hits.append(np.pad(is_relevant[best], padding))
+            wanted.append(is_relevant.sum())
+            importance.append(worth)
+    scores, hits = np.array(scores), np.array(hits)
+
+    def mean_f1(settings):
+        selected = select_by_expected_f1(scores, *settings)
+        both = selected.sum(axis=1) + wanted
+        f1 = np.where(both, 2 * (selected & hits).sum(axis=1) / np.maximum(both, 1), 1)
+        return f1 @ importance
+
+    tried = product(*(SELECTIONS[name] for name in SETTINGS))
+    return dict(zip(SETTINGS, max(tried, key=mean_f1), strict=True))
+
+
+def held_out(examples: Sequence[Example], tests) -> Iterator[Judged]:
+    """Each test picks the examples that are judged by a fit on all the others."""
+    for is_held_out in tests:
+        models = fit([example for example in examples if not is_held_out(example)])
+        yield from judged(filter(is_held_out, examples), models)
+
+
+def cross_validated(examples: Sequence[Example]) -> list[Judged]:
+    return list(held_out(examples, [lambda e, n=n: e.fold == n for n in range(FOLDS)]))
 
 
 def main() -> None:
@@ -220,10 +192,15 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help="replace the packaged weights")
     options = parser.parse_args()
     examples = all_examples(options.folder)
-    scored = list(cross_validate(examples))
-    print(ranking_report(scored), calibration_report(scored), sep="\n\n")
     if options.write:
         save_weights(page_scorer, fit(examples))
+        return
+    by_site = cross_validated(examples)
+    print("By cross-validation over sites", quality_report(by_site), sep="\n\n", end="\n\n")
+    for title, sets in (("pages as published", AS_PUBLISHED), ("masked pages", MASKED)):
+        print(f"Calibration on {title}", calibration_report(by_site, sets), sep="\n\n", end="\n\n")
+    unseen = held_out(examples, [lambda e, sets=sets: e.collection in sets for sets in SOURCES])
+    print("With the whole source left out", quality_report(list(unseen)), sep="\n\n")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from glossator.errors import UsageError
 from glossator.named import make_variant
@@ -20,7 +21,9 @@ from glossator.rank.topics import LDA
 from glossator.rank.vectors import BM25, Cosine, LongBM25, SymmetricBM25, TfIdf
 
 
+@cache
 def _page_scorer() -> Scorer:
+    """One for all pages, so that its weights are laid out once."""
     from glossator.rank.page.scorer import PageScorer  # too slow to import for a --help
 
     return PageScorer()
@@ -48,6 +51,8 @@ def make_scorer(scorer: str | Scorer, collection: Collection | None = None) -> S
 
     A scorer that takes a collection, and has none yet, is given this one.
     """
+    if scorer == "auto" and collection is None:  # asked for at every page
+        return _page_scorer()
     made = make_variant("scorer", scorer, SCORERS) if isinstance(scorer, str) else scorer
     if not hasattr(made, "score"):
         raise UsageError("a scorer is a name, or an object with a score(comparison) method")

@@ -15,7 +15,7 @@ DEFAULT_SPREAD = -1.0
 
 def ranking(scores: Scores) -> Ids:
     """The positions from best to worst. Ties keep the page's order."""
-    return np.argsort(-scores, axis=-1, kind="stable")
+    return (-scores).argsort(axis=-1, kind="stable")
 
 
 def check_selection(top: int | None, spread: float | None) -> None:
@@ -44,3 +44,20 @@ def select(
     threshold = mean - (DEFAULT_SPREAD if spread is None else spread) * deviation
     rounding = 1e-12 * (np.abs(mean) + deviation)  # equal scores must not fall below their own mean
     return np.asarray(scores >= threshold - rounding)
+
+
+def select_by_expected_f1(
+    probabilities: Scores, least: float | Scores, caution: float | Scores, most: float | Scores
+) -> NDArray[np.bool_]:
+    """True for the k best, with the k that promises the highest F1.
+
+    The k best promise 2 * (their probabilities) / (k + all the probabilities). Selecting none is
+    right only if no passage is relevant, so it promises that chance, here times `caution`. No more
+    than `most` are selected, and none under `least`.
+    """
+    best = np.sort(probabilities)[..., ::-1]
+    sizes, gains = np.arange(1.0, best.shape[-1] + 1), best.cumsum(axis=-1)
+    promises = gains / (sizes + gains[..., -1:]) * ((best >= least) & (sizes <= most))
+    with_none = caution / 2 * (1 - best).prod(axis=-1, keepdims=True)
+    counts = np.concatenate([with_none, promises], axis=-1).argmax(axis=-1, keepdims=True)
+    return np.asarray(ranking(probabilities).argsort(axis=-1) < counts)

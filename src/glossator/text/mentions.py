@@ -7,7 +7,9 @@ import unicodedata
 from collections.abc import Iterator
 
 # What the word for "table" begins with, in the languages that we know it in.
-_CUES = ("tab", "tbl", "табл", "uadro", "taul", "táb", "πίνακ", "exhibit", "表", "표", "جدول")
+_ASCII_CUES = ("tbl", "uadro", "taul", "exhibit")
+_CUES = (*_ASCII_CUES, "табл", "táb", "πίνακ", "表", "표", "جدول")
+_TAB = re.compile(r"tab(?:(?<![a-z]tab)|el)")  # not in "notable"; but German joins "Preistabelle"
 _WORD = (
     r"(?:\b(?:tab(?:les?|ellen?|leaux?|las?|elas?|ell[ae]|el[il]?|ulk[aáy]|ulce|lo|l?s?\.)"
     r"|(?-i:Tab)(?= \d)|tbl\.?|табл(?:иц\w{1,3}|\.)|[qc]uadros?|taulukko|táblázat|πίνακας?"
@@ -76,7 +78,9 @@ def label_of(caption: str) -> str | None:
 
 def may_mention_table(lower_text: str) -> bool:
     """A quick test that spares most passages the patterns."""
-    return any(map(lower_text.__contains__, _CUES))
+    cues = _ASCII_CUES if lower_text.isascii() else _CUES
+    has_tab = "tab" in lower_text and _TAB.search(lower_text) is not None
+    return has_tab or any(map(lower_text.__contains__, cues))
 
 
 def direction(lower_text: str) -> int:

@@ -44,6 +44,25 @@ def test_hand_worked_table_figures(evaluate):
     assert by_rule["k = 2"] == (0.5, 0.5)
 
 
+def test_a_table_that_nothing_explains_counts_only_for_selection(evaluate):
+    unexplained = PAGE | {"tables": [{"index": 0, "relevant": []}]}
+    ranking, *rules = evaluate("tables", [PAGE, unexplained], "--scorer", "cosine")
+    assert (ranking["MRR"], ranking["MAP"]) == (0.5, 0.5)
+    assert {row["Rule"]: row["cosine F1"] for row in rules}["k = 2"] == 0.25
+
+
+def test_selecting_nothing_is_right_for_a_table_that_nothing_explains(evaluate):
+    prose = "Volcanoes erupt when magma rises."
+    page = {
+        "html": f"<p>{prose}{BOATS}",
+        "units": [prose],
+        "tables": [{"index": 0, "relevant": []}],
+    }
+    ranking, *rules = evaluate("tables", [page], "--scorer", "auto")
+    assert ranking["MRR"] is None
+    assert {row["Rule"]: row["auto F1"] for row in rules}["default"] == 1
+
+
 def test_every_scorer_of_the_paper_is_measured_and_plotted(evaluate, tmp_path):
     right = PAGE | {"tables": [{"index": 0, "relevant": [0]}]}
     other = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -26,7 +26,7 @@ class LabelledPage:
 
     document: Document
     units: Sequence[str]
-    relevant: dict[int, set[int]]
+    relevant: dict[int, set[int]]  # empty for a table that nothing explains
     sizes: dict[int, int]  # in words and numbers
     missed: int  # labelled tables that were not read as data tables
 
@@ -54,13 +54,15 @@ def read_labelled_pages(locations: Iterable[Location]) -> list[LabelledPage]:
 def _page(source: str, fields: Any) -> LabelledPage:
     match fields:
         case {"html": str(html), "units": units, "tables": list(tables)} if is_list_of(str, units):
-            document = parse_html(html, source)
+            document = replace(parse_html(html, source), id=fields.get("id"))
         case _:
             raise ValueError('lacks "html", "units" or "tables"')
     places = {table.index: place for place, table in enumerate(document.tables)}
     relevant, sizes, missed = {}, {}, 0
     for table in tables:
         match table:
+            case {"index": int(index), "relevant": []}:  # nothing explains it
+                chosen: list[int] = []
             case {"index": int(index), "relevant": chosen} if is_list_of(int, chosen):
                 if not 0 <= min(chosen) <= max(chosen) < len(units):
                     raise ValueError(f"names a relevant unit outside 0 to {len(units) - 1}")

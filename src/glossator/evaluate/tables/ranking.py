@@ -80,14 +80,19 @@ def score_labelled(
 
 
 def ranking_quality(tables: Sequence[Judged]) -> tuple[float, float] | tuple[None, None]:
-    """MRR and MAP."""
-    rankings = [table.relevant[ranking(table.scores)] for table in tables]
+    """MRR and MAP, over the tables that some unit explains."""
+    rankings = [table.relevant[ranking(table.scores)] for table in explained(tables)]
     if not rankings:
         return None, None
     return (
         float(np.mean(list(map(metrics.reciprocal_rank, rankings)))),
         float(np.mean(list(map(metrics.average_precision, rankings)))),
     )
+
+
+def explained(tables: Sequence[Judged]) -> list[Judged]:
+    """The others have no right ranking; for them, the right selection is none."""
+    return [table for table in tables if table.relevant.any()]
 
 
 def of_size(tables: Sequence[Judged], size: str) -> list[Judged]:
@@ -157,8 +162,9 @@ def _by_page_scorer(page: LabelledPage, scorer: PageScorer) -> tuple[Scores, NDA
     scores = np.zeros((len(document.tables), len(page.units) + 1))  # the last is for "no unit"
     selected = np.zeros(scores.shape, bool)
     if passages := automatic(document).passages:
-        own = scorer.score(PageComparison.of(document.tables, passages, document.language))
+        comparison = PageComparison.of(document.tables, passages, document.language)
+        own = scorer.score(comparison)
         units = page.unit_numbers(passages)
         np.maximum.at(scores.T, units, own.T)
-        np.logical_or.at(selected.T, units, select_probable(own).T)
+        np.logical_or.at(selected.T, units, select_probable(own, comparison.layout.in_place).T)
     return scores[:, :-1], selected[:, :-1]

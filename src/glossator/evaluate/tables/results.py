@@ -14,6 +14,7 @@ from glossator.evaluate.tables.ranking import (
     SPREADS,
     TOPS,
     Outcomes,
+    explained,
     keeping_everything,
     of_size,
     ranking_quality,
@@ -24,7 +25,8 @@ _MEASURES = ("Accuracy", "F1")
 
 
 def ranking_results(outcomes: Outcomes) -> Results:
-    some = next(iter(outcomes.values()))
+    every = next(iter(outcomes.values()))
+    some = explained(every)
     sizes = ", ".join(f"{len(of_size(some, size))} {size}" for size in SIZES)
     header = ["Scorer", "MRR", "MAP", *(f"{m} {size}" for size in SIZES for m in ("MRR", "MAP"))]
     rows = [
@@ -32,7 +34,10 @@ def ranking_results(outcomes: Outcomes) -> Results:
         + [value for size in SIZES for value in ranking_quality(of_size(tables, size))]
         for name, tables in outcomes.items()
     ]
-    return Results(f"Ranking, over {len(some)} tables ({sizes})", header, rows)
+    title = f"Ranking, over {len(some)} tables ({sizes})"
+    if unexplained := len(every) - len(some):
+        title += f"; {unexplained} that nothing explains count only for selection"
+    return Results(title, header, rows)
 
 
 class SelectionSweep:

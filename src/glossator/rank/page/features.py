@@ -1,154 +1,144 @@
-"""What the terms of a table and a passage tell the default scorer.
-
-A feature of pairs is an array with a row for each table and a column for each passage, or one
-that broadcasts to that. Only the terms that the prose shares with a table matter, and those are
-few, so the matrices are dense.
-"""
+"""Every feature of the default scorer, by the kind of evidence that it gives."""
 
 from __future__ import annotations
 
-import numpy as np
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from glossator.arrays import Ids
+import numpy as np
+from numpy.typing import NDArray
+
+from glossator.arrays import Array
 from glossator.linear import Features
 from glossator.rank.page.comparison import PageComparison
-from glossator.rank.scorer import Scores
-
-_WORD, _FIGURE, _YEAR, _SMALL_NUMBER = range(4)
-_YEARS = frozenset(map(str, range(1900, 2100)))
-
-
-def term_features(page: PageComparison) -> tuple[Features, Features]:
-    """The features of each pair, and those of each table with the whole prose."""
-    terms = _SharedTerms(page)
-    features = _wording_features(terms) | _number_features(terms)
-    features["phrases"] = np.log1p(_shared_phrases(page, terms.columns, len(terms.kinds)))
-    return features, _subject_features(page, terms, features["phrases"])
+from glossator.rank.page.matches import VIEWS, matches, views
+from glossator.rank.page.positions import mention_features, position_features
+from glossator.rank.page.prose import prose_features
+from glossator.rank.page.subject import subject_features
+from glossator.rank.page.terms import SharedTerms
 
 
-class _SharedTerms:
-    """The page's texts as dense rows over the terms that its prose and tables share."""
-
-    def __init__(self, page: PageComparison) -> None:
-        count, tables = len(page.passages), len(page.tables)
-        end = count + 3 * tables
-        counts, shared, self.columns = _shared_counts(page)
-        self.is_word = ~np.char.isdigit(np.array(page.vocabulary, "U1"))  # of all the terms
-        self.kinds = np.where(self.is_word.take(shared), _WORD, _FIGURE)
-        for column in (self.kinds == _FIGURE).nonzero()[0].tolist():
-            self.kinds[column] = _kind_of_number(page.vocabulary[shared.item(column)])
-        self.prose_counts = page.prose_counts.take(shared)
-        has = np.minimum(counts, 1)
-        self.prose, self.in_prose = counts[:count], has[:count]
-        self.table = counts[count:end].reshape(tables, 3, -1).sum(axis=1)
-        self.in_table = np.minimum(self.table, 1)
-        self.caption, self.header, self.body = (has[count + part : end : 3] for part in range(3))
-        self.prose_heading, self.table_heading = has[end:-tables], has[-tables:]
-        self.lengths = page.passage_terms.lengths
-        self.body_lengths = page.texts.lengths[count + 2 : end : 3, None]
-        self.heading_lengths = page.texts.lengths[end:-tables]
-        self.frequencies = self.in_prose.sum(axis=0)
-        self.rarity = np.log((count + 1) / (self.frequencies + 0.5))
-        # Low for what the page's other tables have too.
-        self.contrast = 1 / np.maximum(self.in_table.sum(axis=0), 1)
+class Kind(NamedTuple):
+    meaning: str  # for a lay reader; it speaks of the passage
+    matches: tuple[str, ...] = ()  # each gives a feature for each of the `VIEWS`
+    features: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()  # features that only the second pass has
 
 
-def _wording_features(terms: _SharedTerms) -> Features:
-    is_word, is_term = terms.kinds == _WORD, terms.kinds != _SMALL_NUMBER
-    telling = terms.contrast * terms.rarity * is_term
-    # As in BM25, repeats count for less and less, and long passages are held back.
-    half = 0.5 + 0.7 * terms.lengths / (terms.lengths.mean() + 1)
-    matches = (terms.prose / (terms.prose + half[:, None])).T
-    density = (np.log1p(terms.table) * (terms.contrast * is_word)) @ np.log1p(terms.prose).T
-    heading = (np.maximum(terms.caption, terms.header) * telling) @ terms.prose_heading.T
-    shared = (terms.in_table * is_term) @ terms.in_prose.T
-    log_lengths = np.log1p(terms.lengths)
+EVIDENCE = {
+    "wording": Kind(
+        "the words and phrases that it shares with the table",
+        ("caption", "header", "cells", "rare words", "all words", "opening", "notes", "phrases"),
+    ),
+    "numbers": Kind("the figures and years that it shares with the table", ("figures", "years")),
+    "rows": Kind(
+        "whether it restates a row, or compares the table's values",
+        ("best row", "row with its values", "rows restated"),
+        ("compares",),
+    ),
+    "abbreviations": Kind(
+        "whether it spells out the table's abbreviations", ("spelt out",), ("defines its terms",)
+    ),
+    "headings": Kind(
+        "how its heading fits the table, and the table's heading fits it",
+        ("table's heading", "heading and labels", "heading and cells"),
+        ("overview", "results"),
+    ),
+    "position": Kind(
+        "where it stands, and how near the table",
+        features=(
+            *("just before", "before in its section", "after in its section"),
+            "another table's section",
+            *("enclosing section", "lead", "far down", "note below"),
+        ),
+    ),
+    "neighbours": Kind(
+        "how well the passages around it fit the table",
+        context=(
+            *("passages before", "passages after", "passages on both sides"),
+            *("neighbours of a short passage", "rest of its section"),
+        ),
+    ),
+    "contrast": Kind(
+        "whether other passages fit this table better, or it fits another table better",
+        context=(
+            "best rival",
+            "standing with other tables",
+            "share",
+            "gap to the best",
+            "best passage",
+        ),
+    ),
+    "mention": Kind(
+        "whether it points at this table, or at another",
+        features=("cites it", "cites another", "leads into it", "presents data"),
+    ),
+    "prose": Kind(
+        "whether it reads as running prose, and not as a menu, a label or a notice",
+        features=(
+            *("no full stop", "question", "speaks to the reader", "lines"),
+            *("fragments", "stop words"),
+        ),
+    ),
+    "prior": Kind(
+        "the odds before reading, from the sizes of the passage, the table and the page",
+        features=("length", "passages", "tables", "vocabulary", "numeric"),
+    ),
+    "subject": Kind("whether the page's prose speaks of this table at all"),
+}
+MATCHES = tuple(name for kind in EVIDENCE.values() for name in kind.matches)
+_PLAIN = (*(name for kind in EVIDENCE.values() for name in kind.features), "constant")
+MATCH_FEATURES = tuple(f"{name}, {view}" for view in VIEWS for name in MATCHES)
+PAIR_FEATURES = (*MATCH_FEATURES, *_PLAIN)
+SUBJECT_FEATURES = (
+    *("words found", "words sought", "common words", "vocabulary", "any phrase", "in place"),
+    "constant",
+)
+CONTEXT_FEATURES = tuple(name for kind in EVIDENCE.values() for name in kind.context)
+
+
+def features_of(kind: str) -> tuple[str, ...]:
+    _, matched, plain, context = EVIDENCE[kind]
+    viewed = (f"{name}, {view}" for name in matched for view in VIEWS)
+    return (*viewed, *plain, *context, *(["constant"] if kind == "prior" else []))
+
+
+class PageFeatures(NamedTuple):
+    """All that the scorer reads off a page before it weighs anything."""
+
+    pairs: Array  # for each of `PAIR_FEATURES`, a row for each table and a column for each passage
+    is_related: NDArray[np.bool_]  # whether a pair has anything in common
+    subject: Array  # for each of `SUBJECT_FEATURES`, a value for each table
+
+    @classmethod
+    def of(cls, page: PageComparison) -> PageFeatures:
+        terms, shape = SharedTerms(page), (len(page.tables), len(page.passages))
+        matched = matches(page, terms)
+        strengths = stack(matched, MATCHES, shape)
+        subject = subject_features(page, terms, matched["phrases"])
+        plain = prose_features(page) | mention_features(page.layout) | _sizes(page, subject)
+        plain |= position_features(page.layout, plain["presenting words"])
+        plain["compares"] = np.log1p(plain["comparing words"]) * (matched["rows restated"] > 0)
+        pointing = plain["leads into it"] | plain["presents data"] | plain["note below"]
+        return cls(
+            np.concatenate([*views(strengths), stack(plain, _PLAIN, shape)]),
+            strengths.any(axis=0) | (plain["cites it"] > 0) | pointing,
+            stack(subject, SUBJECT_FEATURES, shape[:1]),
+        )
+
+
+def stack(features: Features, names: Sequence[str], shape: tuple[int, ...]) -> Array:
+    values = np.empty((len(names), *shape), np.float32)
+    for number, name in enumerate(names):
+        values[number] = features[name]
+    return values
+
+
+def _sizes(page: PageComparison, subject: Features) -> Features:
     return {
-        "density": _standardise(density / np.sqrt(terms.lengths + 5), 0.05),
-        "caption": _standardise((terms.caption * telling) @ matches, 0.2),
-        "header": _relative((terms.header * telling) @ matches),
-        "cells": np.sqrt((terms.body * (telling * is_word)) @ matches / (terms.body_lengths + 10)),
-        "any term": shared / (shared + 0.5),
-        "its heading": _standardise(heading / np.sqrt(terms.heading_lengths + 1), 0.2),
-        "table's heading": _relative((terms.table_heading * terms.rarity) @ matches),
-        "length": log_lengths,
-        "relative length": log_lengths - log_lengths.mean(),
+        "passages": np.log([len(page.passages)]),
+        "tables": np.log([len(page.tables)]),
+        "vocabulary": subject["vocabulary"],
+        "numeric": subject["numeric"][:, None],
+        "constant": subject["constant"],
     }
-
-
-def _number_features(terms: _SharedTerms) -> Features:
-    weighted = terms.in_table * (terms.contrast / np.sqrt(np.maximum(terms.frequencies, 1)))
-    return {
-        name: _relative((weighted * (terms.kinds == kind)) @ terms.in_prose.T)
-        for name, kind in (("figures", _FIGURE), ("years", _YEAR))
-    }
-
-
-def _subject_features(page: PageComparison, terms: _SharedTerms, phrases: Scores) -> Features:
-    """Whether the prose speaks of the table at all. An unrelated page has a best passage too."""
-    words = np.array([np.count_nonzero(has & terms.is_word) for has in page.in_tables])
-    found = terms.in_table * ((terms.kinds == _WORD) & (terms.prose_counts > 0))
-    return {
-        "words found": np.log1p(found.sum(axis=1)),
-        "words sought": np.log(words + 10),
-        "common words": found @ np.log1p(terms.prose_counts) / (words + 2),
-        "vocabulary": np.full(len(words), np.log(np.count_nonzero(page.prose_counts) + 100)),
-        "any phrase": np.sign(phrases.max(axis=1)),
-    }
-
-
-def _shared_counts(page: PageComparison) -> tuple[Scores, Ids, Ids]:
-    """The counts of the shared terms in each text, those terms, and each token's column or -1."""
-    texts, count, tables = page.texts, len(page.passages), len(page.tables)
-    in_tables, in_prose = np.asarray(page.in_tables.any(axis=0)), page.prose_counts > 0
-    in_tables[texts.ids[texts.bounds[-tables - 1] :]] = True
-    in_prose[texts.ids[texts.bounds[-tables - count - 1] : texts.bounds[-tables - 1]]] = True
-    shared = (in_tables & in_prose).nonzero()[0]
-    numbers = np.full(len(page.vocabulary), -1)
-    numbers[shared] = np.arange(len(shared))
-    columns = numbers.take(texts.ids)
-    kept = columns >= 0
-    counts = _dense(texts.owners[kept], columns[kept], len(texts), len(shared))
-    return counts, shared, columns
-
-
-def _kind_of_number(term: str) -> int:
-    return _SMALL_NUMBER if len(term) < 3 else _YEAR if term in _YEARS else _FIGURE
-
-
-def _dense(rows: Ids, columns: Ids, height: int, width: int) -> Scores:
-    counts = np.bincount(rows * width + columns, minlength=height * width)
-    return counts.reshape(height, width).astype(np.float64)
-
-
-def _shared_phrases(page: PageComparison, columns: Ids, width: int) -> Scores:
-    """The pairs of adjacent terms in common, weighted as the single terms are."""
-    count, tables = len(page.passages), len(page.tables)
-    end = page.texts.bounds[count + 3 * tables]
-    owners, columns = page.texts.owners[:end], columns[:end]
-    at = ((np.minimum(columns[:-1], columns[1:]) >= 0) & (owners[:-1] == owners[1:])).nonzero()[0]
-    distinct, phrases = np.unique(
-        columns.take(at) * width + columns.take(at + 1), return_inverse=True
-    )
-    owners = owners.take(at)
-    split = owners.searchsorted(count)
-    in_prose, in_tables = np.zeros((2, len(distinct)), bool)
-    in_prose[phrases[:split]] = in_tables[phrases[split:]] = True
-    is_shared = in_prose & in_tables
-    kept = is_shared.take(phrases)
-    owners[split:] = count + (owners[split:] - count) // 3
-    numbers = is_shared.cumsum().take(phrases[kept]) - 1
-    has = np.minimum(_dense(owners[kept], numbers, count + tables, int(is_shared.sum())), 1)
-    weights = np.log((count + 1) / (has[:count].sum(axis=0) + 0.5)) / has[count:].sum(axis=0)
-    return np.asarray((has[count:] * weights) @ has[:count].T)
-
-
-def _standardise(scores: Scores, damping: float) -> Scores:
-    """Deviations from the table's mean; damped, so that the best of weak matches stays weak."""
-    centred = scores - scores.sum(axis=-1, keepdims=True) / scores.shape[-1]
-    variance = (centred * centred).sum(axis=-1, keepdims=True) / scores.shape[-1]
-    return np.asarray(centred / (np.sqrt(variance) + damping))
-
-
-def _relative(scores: Scores) -> Scores:
-    return np.asarray(scores / (scores.max(axis=-1, keepdims=True) + 1))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,8 +15,8 @@ from glossator.document import Passage, Table
 from glossator.text.mentions import cited_labels, direction, label_of, may_mention_table
 
 _SHORT_PAGE = 12  # passages
+_PILE = 3  # tables
 _REACH = 3  # passages: how far "the table below" may be
-_LEADS_IN = re.compile(r"[:：]\Z|\b(?:(?:listed|shown|given) (?:here|below)|as follows)\.\Z")
 
 
 @dataclass(frozen=True)
@@ -25,37 +24,56 @@ class Layout:
     tables: Sequence[Table]
     passages: Sequence[Passage]
     numbers: Ids  # of each passage among all the page's
+    sections: Ids  # of each passage
     places: Ids  # for each table, how many of the page's passages come before it
     in_place: NDArray[np.bool_]  # false for a table that was moved to the end, as journals do
     citing: Sequence[set[int]]  # for each table, the passages that point at it
 
     @classmethod
-    def of(cls, tables: Sequence[Table], passages: Sequence[Passage]) -> Layout:
+    def of(cls, tables: Sequence[Table], passages: Sequence[Passage], words: list[str]) -> Layout:
+        """`words` are the page's, in lower case. If none is like "table", none is sought."""
         starts = [passage.start for passage in passages]
         places = [bisect_left(starts, table.start) for table in tables]
-        last = (len(passages), passages[-1].section)
-        at_end = [(at, table.section) == last for at, table in zip(places, tables, strict=True)]
-        is_pile = sum(at_end) > 2 or (all(at_end) and len(passages) > _SHORT_PAGE)
         citing: list[set[int]] = [set() for _ in tables]
-        for table, passage in (
-            *_by_link(tables, passages, starts),
-            *_by_label(tables, passages),
-            *_by_direction(tables, passages, places),
-        ):
+        mentions = list(_by_link(tables, passages, starts))
+        if may_mention_table(" ".join(words)):
+            mentions += [*_by_label(tables, passages), *_by_direction(tables, passages, places)]
+        for table, passage in mentions:
             citing[table].add(passage)
-        in_place = np.array([not (is_pile and is_last) for is_last in at_end])
-        return cls(tables, passages, np.arange(len(passages)), np.array(places), in_place, citing)
+        return cls(
+            tables,
+            passages,
+            np.arange(len(passages)),
+            np.array([passage.section for passage in passages]),
+            np.array(places),
+            _in_place(tables, passages, places),
+            citing,
+        )
 
-    def part(self, tables: Ids, passages: Ids) -> Layout:
+    def part(self, tables: range, passages: Ids) -> Layout:
         numbers = {old: new for new, old in enumerate(passages.tolist())}
         return Layout(
-            [self.tables[number] for number in tables.tolist()],
+            [self.tables[number] for number in tables],
             [self.passages[number] for number in numbers],
             self.numbers.take(passages),
+            self.sections.take(passages),
             self.places.take(tables),
             self.in_place.take(tables),
-            [{numbers[at] for at in self.citing[n] if at in numbers} for n in tables.tolist()],
+            [{numbers[at] for at in self.citing[n] if at in numbers} for n in tables],
         )
+
+
+def _in_place(
+    tables: Sequence[Table], passages: Sequence[Passage], places: list[int]
+) -> NDArray[np.bool_]:
+    """Tables are gathered if a long page has them all in one place, after its prose; and so is a
+    pile of them that follows the last passage with no heading between."""
+    count = len(passages)
+    if count > _SHORT_PAGE and places[0] == count and tables[0].section == tables[-1].section:
+        return np.zeros(len(tables), bool)
+    last = (count, passages[-1].section)
+    at_end = [(place, table.section) == last for place, table in zip(places, tables, strict=True)]
+    return ~np.array(at_end, bool) if sum(at_end) >= _PILE else np.ones(len(tables), bool)
 
 
 def _by_link(
@@ -86,14 +104,12 @@ def _by_label(tables: Sequence[Table], passages: Sequence[Passage]) -> Iterator[
 def _by_direction(
     tables: Sequence[Table], passages: Sequence[Passage], places: list[int]
 ) -> Iterator[tuple[int, int]]:
-    """ "The table below", "the table above", and a sentence that leads into a table."""
+    """ "The table below" and "the table above"."""
     bounds = [0, *places, len(passages)]
-    is_pile = len(places) > 2 and places[0] == len(passages)
-    for number, table in enumerate(() if is_pile else tables):
+    is_pile = len(places) >= _PILE and places[0] == len(passages)
+    for number in range(0 if is_pile else len(tables)):
         before, place, after = bounds[number : number + 3]
         for at in range(max(before, place - _REACH), min(after, place + _REACH)):
-            passage = passages[at]
-            text, is_near = passage.text.lower(), passage.section == table.section
-            leads_in = at == place - 1 and is_near and _LEADS_IN.search(text[-60:])
-            if leads_in or (may_mention_table(text) and direction(text) == (-1, 1)[at < place]):
+            text = passages[at].text.lower()
+            if may_mention_table(text) and direction(text) == (1 if at < place else -1):
                 yield number, at

@@ -8,7 +8,8 @@ import numpy as np
 
 from glossator.arrays import Ids
 from glossator.document import Passage, Table
-from glossator.rank.page.comparison import PageComparison, Texts
+from glossator.rank.page.comparison import PageComparison
+from glossator.rank.page.texts import Texts
 
 MOST_PAIRS = 100_000  # of a table and a passage, for a page to be compared whole
 MOST_PASSAGES = 2000
@@ -27,18 +28,20 @@ def page_parts(
     those near them, those that cite them, and those that share most rare terms."""
     page = PageComparison.of(tables, passages, language)
     is_small = len(passages) <= MOST_PASSAGES and len(tables) <= _MOST_TABLES
-    is_small = is_small and len(tables) * len(page.vocabulary) <= _MOST_MARKS
+    is_small = is_small and len(tables) * len(page.terms) <= _MOST_MARKS
     if is_small and len(tables) * len(passages) <= MOST_PAIRS:
         yield page
         return
     postings = _rare_postings(page)
     for first in range(0, len(tables), _RUN):
-        run = np.arange(first, min(first + _RUN, len(tables)))
-        near = page.layout.places[run, None] + np.arange(-_NEAR, _NEAR)
+        run = range(first, min(first + _RUN, len(tables)))
+        near = page.layout.places.take(run)[:, None] + np.arange(-_NEAR, _NEAR)
         shortlist = set(near.clip(0, len(passages) - 1).ravel().tolist())
-        for number in run.tolist():
+        for number in run:
             shortlist.update(sorted(page.layout.citing[number])[:_RARE])
-            shortlist.update(_best(postings, page.table_terms[number], _FOUND // len(run)).tolist())
+            shortlist.update(
+                _best(postings, page.table_terms.text(number), _FOUND // len(run)).tolist()
+            )
         yield page.part(run, np.array(sorted(shortlist)))
 
 
@@ -46,10 +49,10 @@ def _rare_postings(page: PageComparison) -> Texts:
     """For each term, the passages that have it; none for a common term."""
     count = len(page.passages)
     terms, passages = np.divmod(
-        np.unique(page.passage_terms.ids * count + page.passage_terms.owners), count
+        np.unique(page.texts.passages.ids * count + page.texts.passages.owners), count
     )
     is_rare = np.bincount(terms).take(terms) <= _RARE
-    return Texts(passages[is_rare], terms[is_rare].searchsorted(range(len(page.vocabulary) + 1)))
+    return Texts.of(passages[is_rare], terms[is_rare].searchsorted(range(len(page.terms) + 1)))
 
 
 def _best(postings: Texts, terms: Ids, most: int) -> Ids:

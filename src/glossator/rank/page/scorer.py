@@ -1,50 +1,50 @@
-"""The default table scorer: three logistic models over a page's terms and layout."""
+"""The default table scorer: logistic models over a page's terms and layout."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from glossator.arrays import Array
 from glossator.errors import UsageError
-from glossator.linear import Features, Weights, logistic, shipped_weights, weigh, weigh_stacked
+from glossator.linear import Weights, logistic, shipped_weights
 from glossator.rank.page.comparison import PageComparison
-from glossator.rank.page.features import term_features
-from glossator.rank.page.positions import context_features, mention_features, position_features
+from glossator.rank.page.context import context_features
+from glossator.rank.page.features import (
+    CONTEXT_FEATURES,
+    EVIDENCE,
+    PAIR_FEATURES,
+    SUBJECT_FEATURES,
+    PageFeatures,
+    features_of,
+    stack,
+)
+from glossator.rank.page.layout import Layout
 from glossator.rank.scorer import Comparison, Scores
-from glossator.rank.selection import select
+from glossator.rank.selection import select_by_expected_f1
 
-Models = Mapping[str, Weights]  # "first", "second" and "subject"
+Models = Mapping[str, Weights]
 
-_FEATURES = {
-    "wording": ("density", "caption", "header", "cells", "phrases", "any term"),
-    "numbers": ("figures", "years"),
-    "headings": ("its heading", "table's heading", "overview"),
-    "position": ("competitors", "just before", "enclosing section", "lead", "opens section"),
-    "neighbours": ("neighbours", "section of tables"),
-    "contrast": ("best rival", "share"),
-    "mention": ("cites it", "cites another"),
-    "prior": ("length", "relative length", "page size", "in place", "constant"),
-}
-KINDS = (*_FEATURES, "subject")  # of evidence
-_NAMES = tuple(name for names in _FEATURES.values() for name in names)
-_RELATING = [_NAMES.index(name) for name in ("any term", "table's heading", "cites it")]
-_UNRELATED = -2.0  # log-odds that keep a passage below `_POSSIBLE`
-
-# A passage is selected if it is probable, or if it is possible and near the table's best.
-_PROBABLE, _POSSIBLE, _NEAR_BEST = 0.45, 0.15, 0.5
-_MOST_SELECTED = 8
+KINDS = tuple(EVIDENCE)
+FEATURES = (*PAIR_FEATURES, *CONTEXT_FEATURES)
+IN_PLACE, GATHERED, FIRST_PASS = "in place", "gathered", "gathered, first pass"  # the models
+SETTINGS = ("least", "caution", "most")  # of the selection
+_SUBJECT = KINDS.index("subject")
+_UNRELATED = -2.0  # the most log-odds that a passage has if it has nothing in common with a table
 
 
 @dataclass(frozen=True)
 class PageScorer:
     """The probability that a passage explains a table.
 
-    The first model judges each pair alone. The second also sees what the first made of the
-    neighbouring passages and of the other tables, and the explicit mentions. The third gives
-    the probability that the prose speaks of the table at all, which multiplies the second's.
+    One model serves the tables that stand in their place. Where a gathered table stands says
+    nothing, so those get two passes: the first judges each pair alone, and the second also sees
+    what the first made of the neighbouring passages and of the other tables. A last model gives the
+    probability that the prose speaks of the table at all, which multiplies the pair's.
     """
 
     weights: Models = field(default_factory=lambda: shipped_weights(__file__))
@@ -56,52 +56,74 @@ class PageScorer:
 
     def score_with_evidence(self, page: PageComparison) -> tuple[Scores, Scores]:
         """The probabilities, and what each of `KINDS` adds to their log-odds."""
-        values, subject = self.features(page)
-        second = self.weights["second"]
-        by_kind = [{name: second[name] for name in names} for names in _FEATURES.values()]
-        evidence = weigh_stacked(values, _NAMES, by_kind)
+        return self.judge(page.layout, PageFeatures.of(page))
+
+    def judge(self, layout: Layout, features: PageFeatures) -> tuple[Scores, Scores]:
+        evidence = _by_kind(self._in_place, features.pairs)
+        if not layout.in_place.all():
+            gathered = _by_kind(self._second_pass, self.with_context(layout, features))
+            evidence = np.where(layout.in_place[:, None], evidence, gathered)
         log_odds = evidence.sum(axis=0)
-        doubt = _doubt(log_odds, self._subject_odds(page, values, subject))
-        return logistic(log_odds + doubt), np.concatenate([evidence, doubt[None]])
+        evidence[_SUBJECT] = _doubt(log_odds, self._subject_odds(layout, features))
+        return logistic(log_odds + evidence[_SUBJECT]), evidence
 
-    def _subject_odds(self, page: PageComparison, values: Scores, subject: Features) -> Scores:
+    def with_context(self, layout: Layout, features: PageFeatures) -> Array:
+        """For each of `FEATURES`, a row for each table and a column for each passage."""
+        models = self._in_place, self._first_pass
+        log_odds = (_by_kind(model, features.pairs).sum(axis=0) for model in models)
+        chances = logistic(np.where(layout.in_place[:, None], *log_odds))
+        context = stack(context_features(layout, chances), CONTEXT_FEATURES, chances.shape)
+        return np.concatenate([features.pairs, context])
+
+    def _subject_odds(self, layout: Layout, features: PageFeatures) -> Scores:
         """A mention settles it for the table. A passage with nothing in common is ruled out."""
-        odds = weigh(subject, self.weights["subject"])
-        odds = np.where(list(map(bool, page.layout.citing)), np.inf, odds)[:, None]
-        return np.where(values[_RELATING].any(axis=0), odds, np.minimum(odds, _UNRELATED))
+        odds = self._subject.dot(features.subject)
+        odds = np.where(list(map(bool, layout.citing)), np.inf, odds)[:, None]
+        return np.where(features.is_related, odds, np.minimum(odds, _UNRELATED))
 
-    def features(self, page: PageComparison) -> tuple[Scores, Features]:
-        """For each name in `feature_names`, a row for each table and a column for each passage;
-        and the third model's features, with a value for each table."""
-        values = np.zeros((len(_NAMES), len(page.tables), len(page.passages)))
-        terms, subject = term_features(page)
-        is_related = terms["any term"] + terms["table's heading"] > 0
-        _fill(values, terms | position_features(page.layout, is_related) | {"constant": np.ones(1)})
-        chances = logistic(weigh_stacked(values, _NAMES, [self.weights["first"]])[0])
-        _fill(values, context_features(page.layout, chances, terms["any term"]))
-        _fill(values, mention_features(page.layout))
-        in_place = page.layout.in_place.astype(np.float64)
-        return values, subject | {"in place": in_place, "constant": np.ones(len(in_place))}
+    @cached_property
+    def _in_place(self) -> Array:
+        return _kind_matrix(self.weights[IN_PLACE], PAIR_FEATURES)
 
+    @cached_property
+    def _first_pass(self) -> Array:
+        return _kind_matrix(self.weights[FIRST_PASS], PAIR_FEATURES)
 
-def feature_names(*kinds: str) -> tuple[str, ...]:
-    """The features of some kinds, or of all."""
-    return tuple(name for kind in kinds or _FEATURES for name in _FEATURES[kind])
+    @cached_property
+    def _second_pass(self) -> Array:
+        return _kind_matrix(self.weights[GATHERED], FEATURES)
+
+    @cached_property
+    def _subject(self) -> Array:
+        return np.array([self.weights["subject"][name] for name in SUBJECT_FEATURES])
 
 
-def _fill(values: Scores, features: Features) -> None:
-    for name, feature in features.items():
-        values[_NAMES.index(name)] = feature
+def select_probable(
+    probabilities: Scores, in_place: NDArray[np.bool_] | bool = True, models: Models | None = None
+) -> NDArray[np.bool_]:
+    """Nothing is selected for a table that no passage is likely to explain."""
+    models = models or shipped_weights(__file__)
+    settings = [
+        [models[f"selection, {at}"][name] for name in SETTINGS] for at in (GATHERED, IN_PLACE)
+    ]
+    by_table = np.array(settings).take(in_place, axis=0)
+    return select_by_expected_f1(probabilities, *by_table.T[..., None])
+
+
+def _kind_matrix(weights: Weights, names: Sequence[str]) -> Array:
+    """A row for each of `KINDS`, with the weights of its own features."""
+    rows = [
+        [weights.get(n, 0) if n in own else 0 for n in names] for own in map(features_of, KINDS)
+    ]
+    return np.array(rows, np.float32)
+
+
+def _by_kind(matrix: Array, values: Array) -> Scores:
+    sums = matrix.dot(values.reshape(len(values), -1)).astype(np.float64)
+    return np.asarray(sums.reshape(-1, *values.shape[1:]))
 
 
 def _doubt(log_odds: Scores, subject_odds: Scores) -> Scores:
     """What the log-odds gain when their probability is multiplied by that of `subject_odds`."""
     log_yes, log_no = -np.logaddexp(0, -subject_odds), -np.logaddexp(0, subject_odds)
     return np.asarray(log_yes - np.logaddexp(0, log_odds + log_no))
-
-
-def select_probable(probabilities: Scores) -> NDArray[np.bool_]:
-    """Nothing is selected for a table that no passage is likely to explain."""
-    near_best = _NEAR_BEST * probabilities.max(axis=-1, keepdims=True)
-    is_likely = probabilities >= np.maximum(np.minimum(near_best, _PROBABLE), _POSSIBLE)
-    return np.asarray(is_likely & select(probabilities, top=_MOST_SELECTED))
