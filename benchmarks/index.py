@@ -29,13 +29,14 @@ GROWTH = 0.7
 COMMON = 20  # a link written this often in the sample is the same in every copy
 COPIES_A_FILE = 10
 QUERIES = 500
+SIZE_COLUMN = 4
 NAME = re.compile(rb"((?<=\[\[)[^\[\]:&<]+(?=\]\])|(?<=<title>)[^:&<]+(?=</title>))")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks index")
     parser.add_argument("--sizes", type=int, nargs="+", default=[50, 500], help="in MB")
-    parser.add_argument("--folder", help="for scratch files; needs 6 times the largest size")
+    parser.add_argument("--folder", help="for scratch files; needs 4 times the largest size")
     parser.add_argument("--no-peer", action="store_true", help="leave mwparserfromhell out")
     options = parser.parse_args()
     sample = shared_data(SAMPLE)
@@ -69,21 +70,27 @@ def compare_with_peer(sample: Path, scratch: Path) -> None:
 
 
 def scale_rows(sample: Path, sizes: list[int], folder: str | None) -> Iterator[list[object]]:
-    queries, measured = list(islice(garbled_anchors(sample), QUERIES)), []
+    queries, measured, arrays = list(islice(garbled_anchors(sample), QUERIES)), [], []
     for size in sizes:
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             dumps = list(write_dumps(sample, size // SAMPLE_MEGABYTES, Path(scratch)))
             measured.append(measure(dumps, Path(scratch, "index"), queries))
+            arrays.append([file.stat().st_size for file in sorted(Path(scratch).glob("index/*/*"))])
         yield [size, *measured[-1]]
     if len(sizes) > 1:
-        yield [f"{WIKIPEDIA_MEGABYTES:,}, projected", *project(sizes[-2:], measured[-2:])]
+        figures = project(sizes[-2:], measured[-2:], least=[0, 1, 1, 0, 0, 0, 0])
+        figures[SIZE_COLUMN] = sum(project(sizes[-2:], arrays[-2:], least=0, most=1)) / 1e6
+        yield [f"{WIKIPEDIA_MEGABYTES:,}, projected", *figures]
 
 
-def project(sizes: list[int], rows: list[list[float]]) -> list[float]:
-    """Each figure on the power law through the last two; time grows at least as the size does."""
-    smaller, larger = np.array(rows)
-    powers = np.log(larger / smaller) / np.log(sizes[1] / sizes[0])
-    powers = np.maximum(powers, [0, 1, 1, 0, 0, 0, 0])
+def project(sizes: list[int], rows: list[list[float]], least, most=np.inf) -> list[float]:
+    """Each figure on the power law through its two values, with the power kept within bounds.
+
+    Time grows at least as the input does. The index is projected array by array, since some reach
+    a fixed size while others go on growing, though none faster than the input.
+    """
+    smaller, larger = np.maximum(rows, 1e-9)
+    powers = np.clip(np.log(larger / smaller) / np.log(sizes[1] / sizes[0]), least, most)
     return (larger * (WIKIPEDIA_MEGABYTES / sizes[1]) ** powers).tolist()
 
 

@@ -32,11 +32,14 @@ def writing() -> Iterator[None]:
         raise WriteError(str(error)) from error
 
 
-def map_array(path: Path, kind: str) -> Array:
+def map_file(path: Path) -> mmap.mmap | bytes:
     with path.open("rb") as file:
         is_empty = not os.fstat(file.fileno()).st_size
-        data = b"" if is_empty else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    return np.frombuffer(data, kind)
+        return b"" if is_empty else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def map_array(path: Path, kind: str) -> Array:
+    return np.frombuffer(map_file(path), kind)
 
 
 class ArrayFolder:

@@ -5,6 +5,7 @@ A look-up pays for the blocks that it touches, however large the index is.
 
 from __future__ import annotations
 
+import mmap
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -30,6 +31,7 @@ class Seal:
 
     checksums: Array
     broken: Callable[[], Exception]
+    mapping: mmap.mmap | bytes = b""  # where the values lie
 
 
 class CheckedArray:
@@ -47,10 +49,9 @@ class CheckedArray:
         return len(self.unchecked)
 
     def __getitem__(self, places: Array) -> Array:
-        values = self.unchecked[places]
         if self._seal:
             self.check_blocks(places >> self.block_bits)
-        return values
+        return self.unchecked[places]
 
     def numbers(self, places: Array) -> Ids:
         """In the platform's integers, whichever narrow type they are stored in."""
@@ -94,7 +95,9 @@ class CheckedArray:
         if self._seal and self.block_count <= _FEW_BLOCKS:
             self.whole()
         elif self._seal:
-            self._verify(np.unique(blocks[~self._has_passed[blocks]]).tolist())
+            new = np.unique(blocks[~self._has_passed[blocks]] % self.block_count).tolist()
+            _request(self._seal.mapping, new)
+            self._verify(new)
 
     def check_ends(self) -> None:
         self._verify({0, self.block_count - 1})
@@ -103,10 +106,18 @@ class CheckedArray:
         if seal := self._seal:
             data, checksums = self.unchecked.view(np.uint8).data, seal.checksums.data
             for block in blocks:
-                start = block % self.block_count * BLOCK_BYTES
+                start = block * BLOCK_BYTES
                 if zlib.crc32(data[start : start + BLOCK_BYTES]) != checksums[block]:
                     raise seal.broken()
                 self._has_passed[block] = True
+
+
+def _request(mapping: mmap.mmap | bytes, blocks: list[int]) -> None:
+    """Ask the disk for scattered blocks all at once. A fault would read far around each."""
+    if isinstance(mapping, mmap.mmap) and hasattr(mmap, "MADV_WILLNEED"):
+        for block in blocks:
+            page = block * BLOCK_BYTES // mmap.PAGESIZE * mmap.PAGESIZE
+            mapping.madvise(mmap.MADV_WILLNEED, page, BLOCK_BYTES)
 
 
 Arrays = Callable[[str], CheckedArray]  # by name

@@ -12,8 +12,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from glossator.errors import InputError
-from glossator.index.array_folder import CHECKSUMS, ArrayFolder, map_array, writing
+from glossator.index.array_folder import CHECKSUMS, ArrayFolder, map_array, map_file, writing
 from glossator.index.checked import BLOCK_BYTES, CheckedArray, Seal
 
 FORMAT_VERSION = 2
@@ -87,11 +89,12 @@ def open_arrays(path: Path, manifest: Manifest) -> dict[str, CheckedArray]:
         folder, arrays = path / manifest["folder"], {}
         checksums = map_array(folder / CHECKSUMS, "<u4")
         for name, facts in manifest["arrays"].items():
-            values = map_array(folder / name, facts["type"])
+            values = np.frombuffer(mapping := map_file(folder / name), facts["type"])
             if values.nbytes != facts["bytes"]:
                 raise ValueError(f"{name} has {values.nbytes} bytes instead of {facts['bytes']}")
             blocks = -(-values.nbytes // BLOCK_BYTES)
-            seal = Seal(checksums[:blocks], partial(damaged, path, f"{name} fails its checksum"))
+            broken = partial(damaged, path, f"{name} fails its checksum")
+            seal = Seal(checksums[:blocks], broken, mapping)
             arrays[name], checksums = CheckedArray(values, seal), checksums[blocks:]
             arrays[name].check_ends()
         return arrays
