@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from glossator.arrays import Strings, expand, keep_best
-from glossator.linear import softmax, weigh, weigh_stacked
+from glossator.linear import softmax, weigh
 
 
 def test_ranges_expand_to_their_members():
@@ -28,7 +28,5 @@ def test_linear_models_agree_with_hand_worked_values():
     features = {"a": np.array([1.0, 2.0]), "b": np.array([True, False]), "unused": np.ones(2)}
     weights = {"a": 2, "b": -1}
     assert weigh(features, weights).tolist() == [1, 4]
-    stack = np.array(list(features.values()))
-    assert weigh_stacked(stack, list(features), [weights]).tolist() == [[1, 4]]
     shares, _ = softmax(np.log([1, 3, 5]), np.array([0, 0, 1]), 2)
     assert shares == pytest.approx([0.25, 0.75, 1])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,12 +26,6 @@ def weigh(features: Mapping[str, Array | float], weights: Weights) -> Array:
     """The weighted sum. A feature that has no weight doesn't count."""
     terms = (np.float64(weights[name]) * features[name] for name in features if name in weights)
     return np.asarray(sum(terms))
-
-
-def weigh_stacked(values: Array, names: Sequence[str], models: Sequence[Weights]) -> Array:
-    """`weigh` for several models in one product, where `values[i]` is the feature `names[i]`."""
-    matrix = [[weights.get(name, 0.0) for name in names] for weights in models]
-    return np.asarray(matrix @ values.reshape(len(names), -1)).reshape(-1, *values.shape[1:])
 
 
 def logistic(log_odds: Array | float) -> Array:

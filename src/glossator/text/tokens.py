@@ -139,7 +139,8 @@ def tokenize_all(texts: Sequence[str], tokenizer: Tokenizer = tokenize) -> tuple
     Also gives the character and the token at which each text begins, with the totals last.
     """
     tokens = tokenizer("\n".join(texts))
-    offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])
+    offsets = np.zeros(len(texts) + 1, np.intp)
+    np.cumsum(np.fromiter(map(len, texts), np.intp, len(texts)) + 1, out=offsets[1:])
     return tokens, offsets, tokens.starts.searchsorted(offsets)
 
 
