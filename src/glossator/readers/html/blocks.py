@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from turbohtml import Element, Node, Text
+from turbohtml import Comment, Element, Node, Text
 
 from glossator.document import BlockKind
 from glossator.errors import InputError
@@ -152,7 +152,7 @@ class _Walk:
     def _add_list(self, element: Element) -> None:
         children = element.children
         if self.holders.isdisjoint(children):
-            texts = [child.text for child in children if isinstance(child, Element | Text)]
+            texts = [child.text for child in children if not isinstance(child, Comment)]
         else:
             space_blocks(element, BLOCKS, _ITEM_END)
             texts = element.text.split(_ITEM_END)

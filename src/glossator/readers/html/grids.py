@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise, product
+from itertools import product
 
 from turbohtml import Element
 
@@ -83,11 +83,12 @@ class Cells:
         space_blocks(self.table, BLOCKS if self.is_nesting else _BLOCKS_IN_CELLS)
         if self.is_nesting:  # every level repeats the text of those within
             self.allowance.spend(characters=len(self.table.text))
-        # One pass over all the cells is twice as quick. The parser lets no NUL through.
-        joined = squeeze("\0".join([cell.text for row in self.rows for cell in row]))
-        texts = joined.replace(" \0", "\0").replace("\0 ", "\0").split("\0")
-        bounds = pairwise(accumulate(map(len, self.rows), initial=0))
-        return [texts[start:end] for start, end in bounds]
+        # Most cells are clean, and a test of the whole row finds the others.
+        lines = [[cell.text.strip() for cell in row] for row in self.rows]
+        for number, line in enumerate(lines):
+            if "  " in (joined := "|".join(line)) or not joined.isprintable():
+                lines[number] = list(map(squeeze, line))
+        return lines
 
     def reread(self) -> None:
         """After a change to the cells' contents."""

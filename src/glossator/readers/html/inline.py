@@ -23,8 +23,7 @@ _FOR_SCREEN_READERS = (
 )
 HINTS = f"[class]:is({_ICON_FONTS}, {_FOR_SCREEN_READERS}, button[class*=copy], img.tex, img.emoji)"
 
-RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_RAISED = str.maketrans("0123456789+-−–", f"{RAISED_DIGITS}⁺⁻⁻⁻")
+_RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _FIGURES = re.compile(r"[-−–+\d, ]+")
 _PLAIN_POWER = re.compile(r"[-−–+]?(?:\d+(?:\.\d+)?|[^\W\d_]+)")

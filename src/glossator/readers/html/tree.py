@@ -21,8 +21,12 @@ _MOST_STEPS = 8  # to the nearest text on a line
 def squeeze(text: str) -> str:
     """The text as it shows: single spaces, and no characters that only steer line breaking."""
     text = text.strip()
-    if "\n" not in text and text.isprintable() and "  " not in text:  # the usual case
-        return text
+    if "  " not in text:
+        if text.isprintable():  # the usual case
+            return text
+        spaced = text.replace("\xa0", " ").replace("\n", " ").replace(BREAK, " ")
+        if "  " not in spaced and spaced.isprintable():
+            return spaced
     return " ".join(_without_break_hints(text).split())
 
 

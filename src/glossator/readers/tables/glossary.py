@@ -12,6 +12,7 @@ from glossator.readers.tables.definitions import defined_at, defined_in, find_si
 _PIECE = re.compile(r"[^(),;:\[\]*†‡^]+")
 _PART = re.compile(r"[^\W_²³¹]+")
 _LETTERS = re.compile(r"[A-Z]{2,}")
+_FEW = 50  # terms, which are sooner sought one by one
 _STEM = 5  # letters
 _MOST_SITES = 200  # of one term
 _LEGEND_REACH = 1500  # characters from its table, within which "W = Wins" is believed
@@ -28,9 +29,8 @@ class Glossary:
 
     def of(self, table: Table, own: Mapping[str, Term]) -> tuple[Term, ...]:
         """What the table says itself comes first, then the last definition before it."""
-        near = {
-            term.term: term._replace(found="caption") for term in defined_in(table.caption or "")
-        }
+        in_caption = defined_in(table.caption) if table.caption else ()
+        near = {term.term: term._replace(found="caption") for term in in_caption}
         for note in table.notes:
             if not _CITATION.search(note.text):
                 near.update((term.term, term) for term in defined_in(note.text))
@@ -38,6 +38,8 @@ class Glossary:
         if not near and not self._known:
             return ()
         labels = _labels(table)
+        if not near and len(self._known) < _FEW and not any(map(labels.__contains__, self._known)):
+            return ()
         words = _words(labels)
         used = (words & self._known) | (words & _with_plurals(set(near)))
         terms = []

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterator
 
 from glossator.document import Table
 
@@ -36,9 +34,10 @@ _MEASURES = (
     r"|hours|minutes|(?:milli)?seconds|ms|[kMG]Wh?"
 )
 # What may stand before the scale, so that "(population 3 million)" is no statement of units.
-_LEAD = re.compile(
-    rf"(?:(?:unaudited|{_SUBJECT}|{_CURRENCY})[^\d()]{{0,70}}?)?"
-    rf"(?:(?:expressed |stated |angaben )?\b(?:in|en|em|в) )?(?:{_CURRENCY} ?|u\.?s\.? )?",
+_SCALED = re.compile(
+    rf"(?:(?:unaudited|{_SUBJECT}|{_CURRENCY})[^\d()]{{0,70}}?)??"
+    rf"(?:(?:expressed |stated |angaben )?\b(?:in|en|em|в) )?(?:{_CURRENCY} ?|u\.?s\.? )??"
+    rf"(?P<scale>{_SCALE.pattern})",
     re.IGNORECASE,
 )
 _WITHOUT_SCALE = re.compile(
@@ -60,8 +59,12 @@ _STANDING = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z)]\.) ")
-_HAS_SENTENCE_CUE = re.compile(r"illion|housand")
-_MAY_HAVE_UNITS = re.compile(r"[(（$£€¥₹単单]|illion|housand|000|EUR|USD|Mio|[Ii]n %")
+# A quick test that spares most text the patterns above.
+_CUE = re.compile(
+    r"in |mi[lo]|illi|thous|000|[%$£€¥₹:：千万萬億亿兆]|per ?cent|lakh|crore"
+    r"|t[as][ud]|m[ri][dg]|млн|млрд|тыс"
+    r"|(?:usd|eur|gbp|chf|jpy|[ca][au]d|rmb|cny|inr|[snd][eok]k|rs\.?) ?[kmb]|teur|[km]eur"
+)
 _LONGEST = 200
 _OPENING_ROWS = 4  # in which the units may stand, whether or not they count as the header
 
@@ -78,13 +81,17 @@ def scale_of(units: str) -> int | None:
 
 
 def _are_units(text: str) -> bool:
-    if (scale := _SCALE.search(text)) is None or _WITHOUT_SCALE.fullmatch(text):
-        return _WITHOUT_SCALE.fullmatch(text) is not None
-    rest = text[scale.end() :]
-    if not text[scale.start()].isascii() and text[scale.start()].isalpha():
-        return len(rest) <= 6 and not scale.start() and (not rest or rest[-1] in "円元人株吨.")
+    if not _CUE.search(text.lower()):
+        return False
+    if _WITHOUT_SCALE.fullmatch(text):
+        return True
+    if (found := _SCALED.match(text)) is None:
+        return False
+    rest, letter = text[found.end() :], found["scale"][0]
+    if letter.isalpha() and letter.upper() == letter.lower():  # Chinese or Japanese
+        return len(rest) <= 6 and not found.start("scale") and rest[-1:] in "円元人株吨"
     is_plain = not rest[:2].strip().isalpha() or rest.startswith((" of ", " except", " unless"))
-    return (is_plain or len(rest) <= 10) and _LEAD.fullmatch(text, 0, scale.start()) is not None
+    return is_plain or len(rest) <= 10
 
 
 def _are_units_of(text: str) -> bool:
@@ -107,7 +114,7 @@ def units_in(text: str) -> str | None:
     """The units that a caption, a note or the words before a table give in passing."""
     if bracketed := list(filter(_are_units_of, _IN_BRACKETS.findall(text))):
         return str(bracketed[-1]) if len(set(bracketed)) == 1 else None  # or else of its parts
-    found = _IN_SENTENCE.search(text) if _HAS_SENTENCE_CUE.search(text) else None
+    found = _IN_SENTENCE.search(text) if "illion" in text or "housand" in text else None
     return found[0] if found else None
 
 
@@ -119,25 +126,23 @@ def standing_units(line: str) -> str | None:
 
 def units_in_head(table: Table) -> str | None:
     """From the corner, or from above most columns. Those of one column are in its name."""
-    for row in table.rows[: max(table.header_rows + 1, min(_OPENING_ROWS, len(table.rows) - 1))]:
-        if not _MAY_HAVE_UNITS.search("\t".join(row)):
+    count = max(table.header_rows + 1, min(_OPENING_ROWS, len(table.rows) - 1))
+    for number, row in enumerate(table.rows[:count]):
+        cells = set(row) - {""}
+        if number >= table.header_rows and len(cells) > 3:
+            break  # the values have begun
+        if not _CUE.search("\t".join(cells).lower()):
             continue
-        found = Counter(_of_cells(row[1:]))
-        if row[0] and (corner := units_line(row[0])):
-            return corner
-        if len(found) == 1 and 2 * found.total() > _value_columns(table, row):
-            return next(iter(found))
-        if found and len(set(filter(None, row))) == 1:
-            return next(iter(found))
-        if row is table.rows[0] and table.header_rows and not found and _SCALE.search(row[0]):
-            return units_in(row[0])
+        found = {cell: units for cell in cells if (units := units_line(cell)) and units != "%"}
+        if row[0] in found:
+            return found[row[0]]
+        if len(found) == 1:
+            ((cell, units),) = found.items()
+            if len(cells) == 1 or 2 * row.count(cell) > _value_columns(table, row):
+                return units
+        elif not found and not number and table.header_rows and (units := units_in(row[0])):
+            return units
     return None
-
-
-def _of_cells(cells: tuple[str, ...]) -> Iterator[str]:
-    for cell in cells:
-        if (units := cell and units_line(cell)) and units != "%":
-            yield units
 
 
 def _value_columns(table: Table, row: tuple[str, ...]) -> int:
