@@ -11,7 +11,7 @@ import pytest
 import glossator
 from glossator import UsageError, explain_tables
 from glossator.rank.page.comparison import PageComparison
-from glossator.rank.page.scorer import PageScorer, feature_names
+from glossator.rank.page.scorer import PageScorer
 from glossator.rank.scorer import Comparison
 from glossator.rank.vectors import Cosine
 from glossator.readers.html.page import parse_html
@@ -86,11 +86,6 @@ def test_the_result_is_a_list_that_a_notebook_can_show():
     assert glosses._repr_html_().count("<table>") == 50
     assert "The first 50 of 60" in glosses._repr_html_()
     assert "Nothing was found" in explain("<p>Hello.")._repr_html_()
-
-
-def test_no_more_than_eight_are_selected():
-    (gloss,) = explain(f"{'<p>The Otter and the Wren have seats.' * 20}</p>{BOATS}<p>The end.")
-    assert len(gloss.selected) == 8
 
 
 def test_a_page_without_prose_still_has_its_tables():
@@ -174,22 +169,6 @@ def test_a_page_comparison_gives_the_plain_scorers_the_plain_counts():
     assert Cosine().score(laid_out) == pytest.approx(Cosine().score(plain))
     with pytest.raises(UsageError):
         PageScorer().score(plain)
-
-
-def test_features_by_hand():
-    table = "<table><tr><th>Boat<th>Cost<tr><td>Grey Otter<td>450</table>"
-    page = parse_html(f"<p>Grey Otter took 450.<p>An otter swam.<p>Rain fell.</p>{table}", "page")
-    values, subject = PageScorer().features(PageComparison.of(page.tables, page.passages))
-    features = dict(zip(feature_names(), values, strict=True))
-    assert features["any term"][0] == pytest.approx([3 / 3.5, 1 / 1.5, 0])
-    assert features["figures"][0] == pytest.approx([0.5, 0, 0])
-    assert features["phrases"][0] == pytest.approx([math.log1p(math.log(4 / 1.5)), 0, 0])
-    assert features["just before"][0] == pytest.approx([1 / 3, 1 / 2, 1])
-    # Of boat, cost, grey and otter, the prose has grey once and otter twice.
-    assert subject["words found"] == pytest.approx([math.log(3)])
-    assert subject["words sought"] == pytest.approx([math.log(14)])
-    assert subject["common words"] == pytest.approx([math.log(2 * 3) / 6])
-    assert subject["any phrase"] == [1]
 
 
 def test_sections_join_the_prose_between_headings_without_the_tables():

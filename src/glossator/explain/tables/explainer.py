@@ -65,8 +65,10 @@ class _Scored:
             self.scores, self.evidence = scorer.score_with_evidence(page)
         else:
             self.scores, self.evidence = scorer.score(page), np.empty((0, 0, 0))
-        by_default = self.evidence.size and top is None and spread is None
-        selected = select_probable(self.scores) if by_default else select(self.scores, top, spread)
+        if self.evidence.size and top is None and spread is None:
+            selected = select_probable(self.scores, page.layout.in_place)
+        else:
+            selected = select(self.scores, top, spread)
         self.selected_counts: list[int] = selected.sum(axis=1).tolist()
         self.order = ranking(self.scores)
         self.evidence = self.evidence.round(2) + 0.0  # no "-0.0"
