@@ -6,16 +6,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from glossator.arrays import Ids
+from glossator.arrays import Array, Ids
 from glossator.document import RecognisedWord
-from glossator.text.garbling.letter_model import Floats
 
 WEIGHT = 0.5  # chosen by `python -m benchmarks confidence --sweep`
 _USUAL = 0.92  # steadies the middle of a few words
 _UNHEARD = 0.25
 
 
-def engine_evidence(recognised: Sequence[RecognisedWord], starts: Ids) -> tuple[Floats, Floats]:
+def engine_evidence(recognised: Sequence[RecognisedWord], starts: Ids) -> tuple[Array, Array]:
     """For the words at `starts`: log odds that they are garbled, and a floor for that chance.
 
     Engines use the scale differently, so a confidence counts against the document's others. A

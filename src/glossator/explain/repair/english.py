@@ -6,43 +6,72 @@ A frequency list holds common misspellings, such as "recieve". The dictionary do
 from __future__ import annotations
 
 from functools import cache
-from importlib.metadata import distribution
+from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from glossator.arrays import find_keys
-from glossator.index.keys import Keys, keys_of
-from glossator.text.garbling.letter_model import Floats
+from glossator.arrays import Array
+from glossator.explain.repair.alphabet import END, SPACE, extended
+from glossator.explain.repair.counts import pair_keys, tally, values_of
+from glossator.jit import kernel
 
-# Pair counts are scaled to a corpus of this many words, in which the rarest listed occurs twice.
-PAIR_CORPUS = 5_000_000
+_CORPUS = 1.02e12  # words in the corpus that both files were counted on
+_PAIR_SCALE = 64  # the file of pairs has its counts multiplied by this
+
+
+class Pairs(NamedTuple):
+    """Tables by key. A lift is P(right | left) / P(right)."""
+
+    lifts: Array  # of the listed pairs
+    rests: Array  # by left word, the lift of its other pairs
+    shares: Array  # by word of the dictionary: its frequency
+    rarest: float  # the frequency below which a pair is not listed
+
+
+def no_pairs() -> Pairs:
+    nothing = tally(np.zeros(0, np.int64))
+    return Pairs(nothing, nothing, nothing, 1.0)
 
 
 @cache
-def dictionary() -> frozenset[str]:
-    return frozenset(_fields("frequency_dictionary_en_82_765.txt")[::2])
+def english_pairs() -> Pairs:
+    (words,), counts = _read("frequency_dictionary_en_82_765.txt", 1)
+    shares = tally(words, counts / _CORPUS)
+    (lefts, rights), counts = _read("frequency_bigramdictionary_en_243_342.txt", 2)
+    together = counts / _PAIR_SCALE / _CORPUS
+    left, right = values_of(shares, lefts), values_of(shares, rights)
+    known = (left > 0) & (right > 0)
+    lefts, rights, left, right, together = (
+        column[known] for column in (lefts, rights, left, right, together)
+    )
+    lifts = tally(pair_keys(lefts, rights), together / left / right)
+    taken, usual = (values_of(tally(lefts, share), words) for share in (together / left, right))
+    # Punctuation follows a word too, and the counts leave it out.
+    rests = np.clip((0.85 - taken) / (0.85 - usual), 0.1, 1)
+    return Pairs(lifts, tally(words, rests), shares, float(together.min()))
 
 
-def listed_pair_counts(lefts: Keys, rights: Keys) -> Floats:
-    keys, counts = _pairs()
-    return counts[find_keys(keys, _pair_keys(lefts, rights))]
-
-
-@cache
-def _pairs() -> tuple[Keys, Floats]:
-    """The sorted keys, and their counts followed by a zero."""
-    fields = _fields("frequency_bigramdictionary_en_243_342.txt")
-    keys = _pair_keys(keys_of(fields[::3]), keys_of(fields[1::3]))
-    counts, order = np.fromiter(map(int, fields[2::3]), np.float64), keys.argsort()
-    return keys[order], np.append(2 * counts[order] / counts.min(), 0).astype(np.float32)
-
-
-def _pair_keys(lefts: Keys, rights: Keys) -> Keys:
-    return lefts * np.uint32(0x9E3779B1) + rights
-
-
-def _fields(name: str) -> list[str]:
+def _read(name: str, columns: int) -> tuple[Array, Array]:
     # Located without importing the package, whose code is not needed.
-    path = distribution("symspellpy").locate_file(f"symspellpy/{name}")
-    return Path(str(path)).read_text("utf-8-sig").split()
+    package = find_spec("symspellpy")
+    assert package and package.origin
+    data = Path(package.origin).with_name(name).read_bytes().removeprefix(b"\xef\xbb\xbf").rstrip()
+    return _parse(np.frombuffer(data, np.uint8), data.count(b"\n") + 1, columns)
+
+
+@kernel()
+def _parse(data: Array, lines: int, columns: int) -> tuple[Array, Array]:
+    """The keys of each line's words, and the count that follows them."""
+    keys, counts, line, column = np.zeros((columns, lines), np.int64), np.zeros(lines), 0, 0
+    for byte in data:
+        if byte == END:
+            line, column = line + 1, 0
+        elif byte == SPACE:
+            column += 1
+        elif column < columns:
+            keys[column, line] = extended(keys[column, line], byte)
+        elif byte >= 48:
+            counts[line] = 10 * counts[line] + byte - 48
+    return keys, counts

@@ -1,23 +1,28 @@
-"""Verdicts on words, put into spans and readings."""
+"""A decoded collection's garbled or marked spans, each with its likeliest readings."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from glossator.arrays import Ids, expand
-from glossator.explain.repair.changes import in_case_of
-from glossator.explain.repair.verdicts import Verdicts
-from glossator.explain.repair.words import TextWords, without_gaps
-from glossator.text.garbling.letter_model import Floats
+from glossator.arrays import expand
+from glossator.explain.repair.alphabet import LINE_END_HYPHEN
+from glossator.explain.repair.collection import Collection
+from glossator.explain.repair.network import threshold
+from glossator.explain.repair.selection import likeliest
+from glossator.explain.repair.tokens import TOUCHING
 
-_SURE = 0.7  # a reading less likely than this is offered, but not asserted
-_FLAGGED = 0.5
-_EVERYDAY = -9.0  # a word this common needs no explaining, even if it was misheard
+_EVERYDAY = 9.0  # the cost of a word that needs no explaining, even if it was misheard
 _MOST_READINGS, _LEAST_LIKELY = 5, 0.005
-_NEEDLESS_MARK = 0.003  # the odds that a marked span is clean, against those of its words
+_LEAST_RUN = 0.25  # the probability from which a run of tokens is flagged as one span
+_SURE_OF_MARKED = 0.7
+_INNER_BREAK = re.compile(rf"(?<=\w)(?:{LINE_END_HYPHEN.pattern})(?=\w)")
+_WILDCARD = re.compile(r"(?<=[^\W\d_])[#?\ufffd]+(?=[^\W\d_])")
+_WHOLLY_LOST = re.compile(r"[?\ufffd](?<![^\s(\"“'‘\[].)(?:(?<=\ufffd)\ufffd*+|\?{2,}+)(?!\w)")
 
 Readings = tuple[tuple[str, float], ...]
 
@@ -30,81 +35,108 @@ class Suspect:
     end: int
     probability: float
     readings: Readings = ()  # in the text's letter case, with their probabilities, best first
-
-    @property
-    def reading(self) -> str | None:
-        return self.readings[0][0] if self.readings and self.readings[0][1] >= _SURE else None
+    reading: str | None = None  # the first of those, if it is sure enough to be put in the text
 
     def moved(self, shift: int) -> Suspect:
-        return Suspect(self.start + shift, self.end + shift, self.probability, self.readings)
+        start, end = self.start + shift, self.end + shift
+        return Suspect(start, end, self.probability, self.readings, self.reading)
 
 
-def flagged_words(words: TextWords, verdicts: Verdicts, floors: Floats) -> Iterator[Suspect]:
-    """The garbled and the broken ones, given verdicts on all the words and their least chances."""
-    is_telling = words.vocabulary.priors[words.ids] < _EVERYDAY
-    chances = np.maximum(verdicts.garbled, floors * is_telling)
-    chances[words.is_broken & ~words.is_code] = 1
-    flagged = np.flatnonzero(chances >= _FLAGGED)
-    offers = _readings(words, flagged, verdicts, flagged, verdicts.garbled[flagged])
-    for i, (start, end, readings) in zip(flagged.tolist(), offers, strict=True):
-        changes = tuple(item for item in readings if item[0] != words.text[start:end])
-        yield Suspect(start, end, float(chances[i]), changes)
+def flagged(collection: Collection) -> Iterator[Suspect]:
+    """The garbled words, the lost ones, and those broken at a line's end, in order."""
+    tokens, proposals, sure = collection.tokens, collection.proposals, threshold("sure")
+    runs, chances = _flagged_runs(collection)
+    is_offered = np.isin(proposals.firsts * len(tokens) + proposals.lasts, [a * len(tokens) + b for a, b in runs])
+    offered = [column[is_offered & (proposals.probabilities >= _LEAST_LIKELY)] for column in proposals]
+    by_run = defaultdict(list)
+    columns = (offered[0].tolist(), offered[1].tolist(), offered[3].tolist())
+    for reading, first, last, probability in zip(collection.spelt(*offered[:3]), *columns, strict=True):
+        by_run[first, last].append((_unbroken(reading), probability))
+    lost = [match.span() for match in _WHOLLY_LOST.finditer(tokens.text)]
+    found = [Suspect(*span, 1.0) for span in lost]
+    for (first, last), chance in zip(runs, chances, strict=True):
+        start, end = int(tokens.starts[first]), int(tokens.ends[last - 1])
+        written, own = tokens.text[start:end], by_run[first, last]
+        if last == first + 1 and (whole := _unbroken(written)) != written:
+            own, chance = [*own, (whole, 1 - max(chance, sum(p for _, p in own)))], 1.0
+        readings = _best([(reading, p) for reading, p in own if reading not in ("", written)])
+        best, probability = readings[0] if readings else (None, 0.0)
+        found.append(Suspect(start, end, max(chance, probability), readings, best if probability >= sure else None))
+    done = 0
+    for suspect in sorted(found, key=lambda one: (one.start, -one.end)):
+        if suspect.start >= done:
+            yield suspect
+            done = suspect.end
 
 
-def members_of_spans(words: TextWords, starts: Ids, ends: Ids) -> tuple[Ids, Ids]:
-    """Each word that a span touches, span by span, and that span's number."""
-    firsts, lasts = words.ends.searchsorted(starts, "right"), words.starts.searchsorted(ends)
-    spans, members = expand(firsts, np.maximum(0, lasts - firsts))
-    return members, spans
+def _flagged_runs(collection: Collection) -> tuple[list[tuple[int, int]], list[float]]:
+    """Runs of tokens that don't overlap, and the probability that each is garbled."""
+    tokens, words, bar = collection.tokens, collection.decoding.readings.words, threshold("flagged")
+    unheard = collection.engine_evidence[1] * (words.costs[tokens.types] > _EVERYDAY)
+    garbled = np.maximum(collection.garbled, unheard) * ~tokens.is_mark[tokens.types]
+    chosen = likeliest(collection, min(_LEAST_RUN, threshold("sure")))
+    numbers, members = expand(chosen.firsts, chosen.lasts - chosen.firsts)
+    chances = chosen.probabilities.copy()
+    np.maximum.at(chances, numbers, garbled[members])
+    is_flagged = chances >= min(bar, threshold("sure"))
+    firsts, lasts = chosen.firsts[is_flagged], chosen.lasts[is_flagged]
+    found = dict(zip(zip(firsts.tolist(), lasts.tolist(), strict=True), chances[is_flagged].tolist(), strict=True))
+    is_open = ~tokens.covered(firsts, lasts)
+    # A wildcard says that its word is garbled, whether or not anything fits it.
+    is_joined = np.append(tokens.gaps[1:-1] == TOUCHING, False)
+    is_wild = tokens.within([match.span() for match in _WILDCARD.finditer(tokens.text)])
+    is_piece = (is_wild | np.roll(is_wild, 1) | np.roll(is_wild, -1)) & is_open
+    is_piece &= collection.is_prose
+    heads = np.flatnonzero(is_piece & ~np.roll(is_piece & is_joined, 1))
+    tails = np.flatnonzero(is_piece & ~(np.roll(is_piece, -1) & is_joined))
+    found |= dict.fromkeys(zip(heads.tolist(), (tails + 1).tolist(), strict=True), 1.0)
+    is_broken = tokens.within([match.span() for match in _INNER_BREAK.finditer(tokens.text)])
+    is_broken &= ~tokens.is_mark[tokens.types] & collection.is_free
+    alone = np.flatnonzero(is_open & ~is_piece & ((garbled >= bar) | is_broken))
+    found |= {(token, token + 1): float(garbled[token]) for token in alone.tolist()}
+    return list(found), list(found.values())
 
 
-def marked_spans(words: TextWords, verdicts: Verdicts, starts: Ids, ends: Ids) -> Iterator[Suspect]:
-    """The spans that hold a word, given verdicts on their members."""
-    members, spans = members_of_spans(words, starts, ends)
-    places = verdicts.chosen.searchsorted(members)
-    # The mark says that some word of the span is garbled or broken, however clean all look.
-    chances = verdicts.garbled[places].astype(np.float64)
-    damaged = np.minimum(np.maximum(chances, words.is_broken[members]), 1 - 1e-9)
-    some = -np.expm1(np.bincount(spans, np.log1p(-damaged)))
-    either = some + _NEEDLESS_MARK * (1 - some)
-    offers = _readings(words, members, verdicts, places, chances / either[spans])
-    for span, size in zip(*np.unique(spans, return_counts=True), strict=True):
-        start, end = int(starts[span]), int(ends[span])
-        readings = _composed(words.text, start, end, [next(offers) for _ in range(size)])
-        yield Suspect(start, end, float(some[span] / either[span]), readings)
+def read_marked(collection: Collection, spans: Sequence[tuple[int, int]]) -> Iterator[Suspect]:
+    """Each span's likeliest paths through the lattice, where its mark has made keeping it dear."""
+    tokens, edges = collection.tokens, collection.decoding.edges
+    posteriors = collection.decoding.posteriors.probabilities
+    is_inside = collection.is_marked[edges.firsts] & collection.is_marked[edges.lasts - 1]
+    is_kept = edges.candidates < 0
+    is_read = collection.decoding.readings.spellings.lengths[edges.readings] > 0
+    chosen = np.flatnonzero(is_inside & (is_kept | is_read & (posteriors > _LEAST_LIKELY / 5)))
+    inside, leaving = edges.take(chosen), defaultdict(list)
+    spelt = collection.spelt(inside.firsts, inside.lasts, inside.readings)
+    for edge, first, last, reading in zip(chosen.tolist(), inside.firsts.tolist(), inside.lasts.tolist(), spelt, strict=True):
+        written = tokens.text[tokens.starts[first] : tokens.ends[last - 1]]
+        leaving[first].append((last, _unbroken(written if is_kept[edge] else reading), float(posteriors[edge]) + 1e-12))
+    for start, end in spans:
+        first, last = int(tokens.ends.searchsorted(start, "right")), int(tokens.starts.searchsorted(end))
+        written = tokens.text[start:end]
+        if first >= last or tokens.starts[first] < start or tokens.ends[last - 1] > end or not any(map(str.isalnum, written)):
+            yield Suspect(start, end, 1.0)
+            continue
+        paths: dict[int, list[tuple[str, float]]] = defaultdict(list)
+        paths[first].append((tokens.text[start : tokens.starts[first]], 1.0))
+        for place in range(first, last):
+            steps, heads = [step for step in leaving[place] if step[0] <= last], _best(paths[place])
+            total = sum(p for _, _, p in steps)
+            for to, reading, p in steps:
+                gap = tokens.text[tokens.ends[to - 1] : tokens.starts[to] if to < last else end]
+                paths[to] += [(head + reading + gap, q * p / total) for head, q in heads]
+        readings = _best([path for path in paths[last] if not _WILDCARD.search(path[0])])
+        best, probability = readings[0] if readings else (None, 0.0)
+        chance = 1 - dict(readings).get(written, 0.0)
+        yield Suspect(start, end, max(chance, 1e-4), readings, best if probability >= _SURE_OF_MARKED else None)
 
 
-def _readings(
-    words: TextWords, numbers: Ids, verdicts: Verdicts, places: Ids, chances: Floats
-) -> Iterator[tuple[int, int, Readings]]:
-    """The span and readings of words that are at `places` of the verdicts, with these `chances`."""
-    rivals, spellings = verdicts.rivals, verdicts.rivals.vocabulary.words
-    bounds = rivals.places.searchsorted([places, places + 1])
-    columns = (words.starts[numbers], words.ends[numbers], *bounds, np.minimum(chances, 1))
-    for start, end, first, last, chance in zip(*(c.tolist() for c in columns), strict=True):
-        written = words.text[start:end]
-        apostrophe = "’" if "’" in written else "'"
-        ids, shares = rivals.ids[first:last].tolist(), verdicts.shares[first:last].tolist()
-        offered = [
-            (in_case_of(written, spellings[i]).replace("'", apostrophe), chance * share)
-            for i, share in zip(ids, shares, strict=True)
-            if chance * share >= _LEAST_LIKELY
-        ]
-        if 1 - chance >= _LEAST_LIKELY:
-            offered.append((without_gaps(written), 1 - chance))
-        yield start, end, _likeliest(offered)
+def _unbroken(word: str) -> str:
+    return word if word.isalnum() else _INNER_BREAK.sub("", word)
 
 
-def _composed(text: str, start: int, end: int, parts: list[tuple[int, int, Readings]]) -> Readings:
-    """The likeliest readings of a span, from those of its words."""
-    offered: Readings = (("", 1.0),)
-    for word_start, word_end, readings in parts:
-        if word_start < start or word_end > end:  # the span cuts the word
-            return ()
-        gap, start = text[start:word_start], word_end
-        offered = _likeliest([(a + gap + b, p * q) for a, p in offered for b, q in readings])
-    return tuple((reading + text[start:end], p) for reading, p in offered)
-
-
-def _likeliest(readings: list[tuple[str, float]]) -> Readings:
-    return tuple(sorted(readings, key=lambda item: -item[1])[:_MOST_READINGS])
+def _best(readings: list[tuple[str, float]]) -> Readings:
+    summed: dict[str, float] = defaultdict(float)
+    for reading, probability in readings:
+        summed[reading] += probability
+    best = sorted(summed.items(), key=lambda item: -item[1])[:_MOST_READINGS]
+    return tuple((reading, int(p * 1e4) / 1e4) for reading, p in best if p >= _LEAST_LIKELY)

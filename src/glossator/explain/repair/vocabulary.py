@@ -1,105 +1,130 @@
-"""What is known about each distinct spelling, wherever it stands."""
+"""What is known of words before a collection is decoded: the list, the user's names, an index."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from glossator.explain.repair.lexicon import UNLISTED, Lexicon
-from glossator.index.keys import Keys, keys_of
-from glossator.text.garbling.edits import ANY_RUN, WILDCARDS
-from glossator.text.garbling.letter_model import Floats
-from glossator.text.spellings import fold
+from glossator.arrays import Array, Ids
+from glossator.explain.repair.alphabet import APOSTROPHE, END, SPACE, Spellings, plain
+from glossator.explain.repair.counts import tally, values_of
+from glossator.explain.repair.lexicon import Lexicon, word_costs
+from glossator.explain.repair.variants import listed_forms
 
 if TYPE_CHECKING:
     from glossator.index.store import Index
 
-_UNLISTED_SHARE = -3.0  # log of how much running text a list misses, roughly
-_TRUSTED_CORPUS = 5e6  # words; a corpus of this size counts as much as the list
-_LARGE_INDEX = 2e6  # words; a smaller index knows too few pairs to go by
-_WILDCARDS = frozenset(WILDCARDS + ANY_RUN)
-_JOINT = re.compile(r"[\s!-/:-@\[-`{-~\u2018-\u201f\ufffd]+")
+_NAME = 8.5  # the cost of a word of the user's names, if they are few
+_VARIANT, _CHEAPEST_VARIANT = 3.0, 14.0  # the further cost of an unlisted form of a listed word
+_TRUSTED_CORPUS = 5e6  # words; an index of this size counts as much as the list
+_LEAST_IN_INDEX = 3  # occurrences that make a word a listed one
+_NUMBER = re.compile(r"\d+(st|nd|rd|th|d|s|l|e|er|re|me|ème|te[nrm]?|k?[mg]|[ap]m)?")
 
 
-@dataclass(frozen=True)
+class Words(NamedTuple):
+    """Facts about words, of which several may be the same."""
+
+    keys: Array
+    costs: Array
+    is_listed: Array
+    is_approved: Array  # by a dictionary, or by the user
+    lengths: Ids
+
+    def followed_by(self, other: Words) -> Words:
+        return Words(*map(np.concatenate, zip(self, other, strict=True)))
+
+
+class Readings(NamedTuple):
+    """Reading i has the words `bounds[i]:bounds[i + 1]`, and at least one."""
+
+    spellings: Spellings  # in lower case
+    words: Words
+    bounds: Ids
+
+    def followed_by(self, other: Readings) -> Readings:
+        return Readings(
+            self.spellings.followed_by(other.spellings),
+            self.words.followed_by(other.words),
+            np.append(self.bounds, other.bounds[1:] + self.bounds[-1]),
+        )
+
+    def summed(self, values: Array) -> Array:
+        """For each reading, the sum over its words."""
+        return np.diff(np.append(0, values.cumsum(dtype=np.float64))[self.bounds])
+
+
 class Vocabulary:
-    """Lower-case spellings. One such as "of the" or "u.s" has several parts."""
+    def __init__(self, lexicon: Lexicon, index: Index | None, names: Sequence[str]) -> None:
+        self.lexicon, self._index = lexicon, index
+        words = {word: None for name in names for word in re.findall(r"[^\W_]+", plain(name))}
+        self.name_words = [word for word in words if len(word) > 1]
+        self.names = lexicon.alphabet.spell(self.name_words).lower()
+        self.name_cost = _NAME + float(np.log1p(len(self.name_words) / 100))
+        self._names = tally(self.names.keys())
+        self._variants = tally(np.zeros(0, np.int64))
 
-    words: list[str]
-    folded: list[str]
-    listed: Floats  # log frequency in the lexicon
-    approval: Floats  # 1 if a dictionary has it
-    letters: Floats  # log probability under the letter model
-    priors: Floats  # log probability, all sources together
-    counts: Floats  # in the index: a column for the first part and one for the last
-    keys: Keys  # likewise
-    has_parts: NDArray[np.bool_]
-    has_wildcard: NDArray[np.bool_]
+    def of_types(self, words: list[str], spellings: Spellings) -> tuple[Readings, Array]:
+        """Each type of token as its own reading, and whether it is a variant of a listed word."""
+        lexicon, spellings = self.lexicon, spellings.lower()
+        facts = self._look_up(spellings)
+        unlisted = np.flatnonzero(~facts.is_listed & (facts.lengths > 3))
+        costs = np.full(len(unlisted), np.inf)
+        for forms in listed_forms([words[i].lower() for i in unlisted.tolist()], lexicon.language):
+            listed = values_of(lexicon.costs.listed, lexicon.alphabet.spell(forms).keys())
+            costs = np.minimum(costs, np.where(listed > 0, listed + _VARIANT, np.inf))
+        is_variant = np.zeros(len(words), bool)
+        is_variant[unlisted] = costs < lexicon.costs.floor + 1
+        facts.costs[unlisted] = np.minimum(facts.costs[unlisted], np.maximum(costs, _CHEAPEST_VARIANT))
+        keys, firsts = np.unique(facts.keys[is_variant], return_index=True)
+        self._variants = tally(keys, facts.costs[is_variant][firsts])
+        self._cost_numbers(spellings, facts)
+        return Readings(spellings, facts, np.arange(len(words) + 1)), is_variant
 
-    def __len__(self) -> int:
-        return len(self.words)
+    def of_readings(self, spellings: Spellings) -> Readings:
+        """Of lower-case readings, whose words end at a space or with an elision."""
+        symbols = spellings.symbols
+        if self.lexicon.elided:
+            inner = np.flatnonzero((symbols[:-1] == APOSTROPHE) & (symbols[1:] != END))
+            symbols = np.insert(symbols, inner + 1, SPACE)
+        enders = symbols[(symbols == SPACE) | (symbols == END)]
+        words = Spellings.of(np.where(symbols == SPACE, np.uint8(END), symbols))
+        _, firsts, numbers = np.unique(words.keys(), return_index=True, return_inverse=True)
+        distinct = words.take(firsts)
+        facts = self._look_up(distinct)
+        self._cost_numbers(distinct, facts)
+        bounds = np.append(0, np.flatnonzero(enders == END) + 1)
+        return Readings(spellings, Words(*(column[numbers] for column in facts)), bounds)
 
-    def __add__(self, other: Vocabulary) -> Vocabulary:
-        pairs = ((getattr(self, field.name), getattr(other, field.name)) for field in fields(self))
-        joined: list[Any] = [
-            a + b if isinstance(a, list) else np.concatenate([a, b]) for a, b in pairs
-        ]
-        return Vocabulary(*joined)
+    def is_name(self, keys: Array) -> Array:
+        return values_of(self._names, keys) > 0
 
+    def _look_up(self, words: Spellings) -> Words:
+        lexicon, keys = self.lexicon, words.keys()
+        costs, is_listed = word_costs(lexicon.costs, words)
+        is_approved = values_of(lexicon.pairs.shares, keys) > 0
+        variants = values_of(self._variants, keys)
+        costs = np.where(variants > 0, variants, costs)
+        if self._index is not None:
+            counts = self._index.word_counts(lexicon.alphabet.words(words))
+            total = self._index.total_words + 1
+            trust = min(0.5, total / (total + _TRUSTED_CORPUS))
+            mixed = np.logaddexp(np.log1p(-trust) - costs, np.log(trust * counts / total + 1e-300))
+            costs, is_listed = -mixed.astype(np.float32), is_listed | (counts >= _LEAST_IN_INDEX)
+            is_approved |= (counts * 1e6 >= total) & (counts >= _LEAST_IN_INDEX) & (lexicon.language == "en") & (words.lengths > 4)
+        is_name = self.is_name(keys)
+        costs[is_name] = np.minimum(costs[is_name], self.name_cost)
+        is_approved |= is_name & (lexicon.language == "en")
+        return Words(keys, costs, is_listed | is_name, is_approved, words.lengths)
 
-@dataclass(frozen=True)
-class Knowledge:
-    """A language's word list, and the counts of an index if there is one."""
-
-    lexicon: Lexicon
-    index: Index | None
-
-    @property
-    def has_large_index(self) -> bool:
-        return self.index is not None and self.index.total_words >= _LARGE_INDEX
-
-    def look_up(self, words: list[str]) -> Vocabulary:
-        known = self._look_up_whole(words)
-        numbers = [i for i, word in enumerate(words) if not word.isalnum() and _JOINT.search(word)]
-        if numbers:
-            parts = [_JOINT.sub(" ", words[i]).split() or [""] for i in numbers]
-            pieces = self._look_up_whole([part for word in parts for part in word])
-            bounds = np.cumsum([0, *map(len, parts)])
-            together = np.add.reduceat(pieces.priors, bounds[:-1])
-            known.priors[numbers] = np.maximum(known.priors[numbers], together)
-            ends = np.column_stack([bounds[:-1], bounds[1:] - 1])
-            known.counts[numbers], known.keys[numbers] = (
-                pieces.counts[ends, 0],
-                pieces.keys[ends, 0],
-            )
-            known.has_parts[numbers] = True
-            known.has_wildcard[numbers] = [not _WILDCARDS.isdisjoint(words[i]) for i in numbers]
-        return known
-
-    def _look_up_whole(self, words: list[str]) -> Vocabulary:
-        lexicon = self.lexicon
-        folded = [word if word.isascii() and word.isalnum() else fold(word) for word in words]
-        listed = lexicon.log_frequencies(folded)
-        plain = list(words)
-        if accented := [i for i, word in enumerate(words) if not word.isascii()]:
-            exact = lexicon.log_frequencies([lexicon.listed_form(words[i]) for i in accented])
-            listed[accented] = np.maximum(listed[accented], exact)
-            for i in accented:  # ligatures and the long s are print, not spelling
-                plain[i] = unicodedata.normalize("NFKC", words[i])
-        letters = lexicon.letter_model.log_probabilities(folded)
-        guessed = np.minimum(letters + _UNLISTED_SHARE, lexicon.floor - 1)
-        priors = np.where(listed > UNLISTED, listed, guessed)
-        keys, counts = keys_of(plain), np.zeros(len(words), np.float32)
-        if self.index is not None:
-            counts[:], total = self.index.word_counts(keys), self.index.total_words + 1
-            trust = min(0.7, total / (total + _TRUSTED_CORPUS))
-            shares = np.log(trust * counts / total, where=counts > 0, out=priors - 99)
-            priors = np.logaddexp(priors + np.float32(np.log1p(-trust)), shares)
-        counts, keys = np.column_stack([counts, counts]), np.column_stack([keys, keys])
-        flags, approval = np.zeros((2, len(words)), bool), lexicon.approval(folded, listed)
-        return Vocabulary(words, folded, listed, approval, letters, priors, counts, keys, *flags)
+    def _cost_numbers(self, words: Spellings, facts: Words) -> None:
+        """Digits are equally likely, which no list or letter model says."""
+        alphabet = self.lexicon.alphabet
+        counts = words.count_of(alphabet.is_digit)
+        places = np.flatnonzero(counts)
+        for place, word in zip(places.tolist(), alphabet.words(words.take(places)), strict=True):
+            if number := _NUMBER.fullmatch(word):
+                facts.costs[place] = 4.0 + 2 * counts[place] + 3 * bool(number[1])
+                facts.is_listed[place] = True

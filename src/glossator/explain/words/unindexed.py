@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -27,7 +28,8 @@ _MOST_VOTES = 2000
 def explain_without_index(documents: Sequence[Document]) -> list[list[WordGloss]]:
     """A gloss for each given span of each document, or else for each garbled word in it.
 
-    The title is the clean word, and the summary is a sentence of the documents that holds it.
+    The title is the clean word, and the summary is a sentence of the same document that holds it.
+    The documents lend each other words, but never sentences.
     """
     detector = Detector()
     suspects = detector.read(documents, [document.spans or () for document in documents])
@@ -53,7 +55,9 @@ def _gloss(concordance: _Concordance, number: int, suspect: Suspect) -> WordGlos
         for rank, (word, probability) in enumerate(readings)
     )
     title = suspect.reading
-    return WordGloss(start, end, text, title, title, None, title and summary, candidates, evidence)
+    gloss = WordGloss(start, end, text, title, title, None, title and summary, candidates, evidence)
+    probability = readings[0][1]
+    return replace(gloss, reading_probability=probability if title else None, title_probability=probability)
 
 
 class _Concordance:
@@ -71,7 +75,7 @@ class _Concordance:
     def example(
         self, reading: str, number: int, start: int, end: int
     ) -> tuple[str | None, tuple[str, ...]]:
-        """Another sentence with the reading, and the words that it shares with the span's own.
+        """Another of the document's sentences with the reading, and the words that the two share.
 
         Of the nearest few occurrences, the one with the most such words is taken. A stop word
         needs no example.
@@ -80,6 +84,7 @@ class _Concordance:
             return None, ()
         first, last = self._tokens_of(number, start, end)
         places = self._occurrences(reading.lower())
+        places = places[slice(*places.searchsorted(self._bounds[number : number + 2]))]
         middle = int(places.searchsorted(first))
         nearby = places[max(0, middle - _COMPARED) : middle + _COMPARED].tolist()
         others = sorted((p for p in nearby if not first <= p < last), key=lambda p: abs(p - first))
@@ -87,7 +92,7 @@ class _Concordance:
             return None, ()
         own = [word for word in self._around(first, number) if word != self._tokens.ids[others[0]]]
         shared = {
-            place: set(self._around(place, self._owner(place))).intersection(own)
+            place: set(self._around(place, number)).intersection(own)
             for place in others[:_COMPARED]
         }
         best = max(shared, key=lambda place: len(shared[place]))

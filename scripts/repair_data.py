@@ -1,0 +1,192 @@
+"""The texts that the decoder is fitted on: real scans, clean prose, and damage done to that."""
+
+import pydoc_data.topics
+import random
+import re
+import unicodedata
+from functools import cache
+from string import ascii_lowercase
+from typing import NamedTuple
+
+import wordfreq
+
+from scripts.word_data import records
+
+SCANS = ("bln-en", "icdar-en", "overproof-en", "icdar-fr", "dta-de", "nzz-de")
+_KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_ALIKE = (
+    "c s", "c k", "s z", "f ph", "g j", "i y", "ie ei", "ee ea", "ee ie", "ou o", "ou u", "ow ou",
+    "er ur", "er ir", "er or", "er ar", "er re", "le el", "le al", "ti sh", "ti si", "ti ci", "x cs",
+    "sc s", "ck k", "ck c", "wh w", "gh ", "ai a", "ai ay", "oa o", "oo u", "qu q", "ch sh", "m n",
+    "t d", "y ey", "y ie", "ce se", "ous us", "au or", "h ", "ed t", "ed d", "ia a", "io o",
+)  # fmt: skip
+
+
+class Pair(NamedTuple):
+    text: str
+    truth: str
+
+
+@cache
+def scans(name):
+    """The passages of one collection of `fit/`, by source."""
+    passages = sorted(records(f"real/fit/ocr-{name}"), key=lambda passage: passage["id"])
+    # The Deutsches Textarchiv keeps black letter's one capital for I and J.
+    capital_i = re.compile(r"\bJ(?=[^\Waeiouäöüy_]|\b)" if name == "dta-de" else "$^")
+    return [Pair(*(capital_i.sub("I", p[side]) for side in ("text", "truth"))) for p in passages]
+
+
+def rebroken(pair, gap, language):
+    """A scan whose words, broken by a hyphen within a line, are broken by `gap` instead.
+
+    Some transcribers kept such hyphens and others didn't. Here the true word is always whole.
+    """
+    frequencies = wordfreq.get_frequency_dict(language)
+
+    def mended(match, joint):
+        head, tail, whole = (frequencies.get(w.lower(), 1e-9) for w in (match[1], match[2], match[1] + match[2]))
+        return match[1] + joint + match[2] if whole > 300 * head * tail and match[2].islower() else match[0]
+
+    broken = re.compile(r"([^\W\d]{2,})-([^\W\d]{2,})")
+    return Pair(broken.sub(lambda m: mended(m, gap), pair.text), broken.sub(lambda m: mended(m, ""), pair.truth))
+
+
+@cache
+def articles():
+    """Passages of the training articles, a list for each article."""
+    found = []
+    for article in records("articles/train")[::4]:
+        paragraphs = article["text"].split("\n\n")[:16]
+        found.append(["\n\n".join(paragraphs[i : i + 2]) for i in range(0, len(paragraphs), 2)])
+    return found
+
+
+def manuals():
+    """Technical prose with code in it: Python's own help."""
+    topics = sorted(set(pydoc_data.topics.topics.values()))
+    return [" ".join(topic.replace('"', "").split())[:4000] for topic in topics]
+
+
+def misspelt(word, draw):
+    """A word as a hasty typist or a poor speller might write it."""
+    for _ in range(draw.choice((1, 1, 1, 2, 2, 3)) if len(word) > 5 else 1):
+        word = _slip(word, draw)
+    return word
+
+
+def _slip(word, draw):
+    for _ in range(30):
+        i = draw.randrange(draw.random() > 0.15, len(word)) if len(word) > 1 else 0
+        head, letter, tail = word[:i], word[i], word[i + 1 :]
+        row = next((row for row in _KEYS if letter in row), ascii_lowercase)
+        beside = draw.choice(row[max(0, row.find(letter) - 1) : row.find(letter) + 2] or "e")
+        a, b = draw.sample(draw.choice(_ALIKE).split(" "), 2)
+        slips = (
+            (5, head + draw.choice("aaeeeiiou") + tail, letter in "aeiou"),
+            (2, head + tail, len(word) > 2),
+            (2, head + tail, letter in "aeiou" and len(word) > 3),
+            (14, head + tail, tail[:1] == letter),
+            (1.5, head + letter * 2 + tail, letter in "cdflmnprst" and i),
+            (1.3, head + tail[:1] + letter + tail[1:], True),
+            (0.6, head + beside + tail, True),
+            (0.3, head + letter + beside + tail, True),
+            (1, head + letter + draw.choice("aeeeiou") + tail, True),
+            (0.3, head + draw.choice("cdhlnrst") + draw.choice(("", letter)) + tail, True),
+            (30, head + b + word[i + len(a) :], a and word.startswith(a, i)),
+        )
+        _, slipped, is_possible = draw.choices(slips, [slip[0] for slip in slips])[0]
+        if is_possible and slipped and slipped != word:
+            return slipped
+    return word
+
+
+def mistyped(text, rate, draw):
+    def word(match):
+        if draw.random() > rate * min(len(match[1]), 8) / 5:
+            return match[0]
+        if match[2] and draw.random() < 0.06:
+            return match[1]
+        if len(match[1]) > 5 and draw.random() < 0.03:
+            cut = draw.randrange(2, len(match[1]) - 1)
+            return f"{match[0][:cut]} {match[0][cut:]}"
+        return misspelt(match[1], draw) + match[2]
+
+    return re.sub(r"\b([A-Za-z][a-z]+)\b( ?)", word, text)
+
+
+def in_dialect(text, draw):
+    """Right text as a novelist writes speech, with the same respelling throughout."""
+    rules = [
+        (r"(?<=\w\w)ing\b", "in'"), (r"\band\b", "an'"), (r"\bof\b", "o'"), (r"\bthem\b", "'em"),
+        (r"\bh(?=[aeiou]\w)", "'"), (r"(?<=\w\w[^e])ed\b", "'d"), (r"\b(?:a|be)(?=[bcfg]\w{3})", "'"),
+        (r"\bth(?=[aei])", "d"), (r"(?<=\w\w)ow\b", "er"), (r"(?<=\w[sn])[td]\b", "'"),
+        (r"(?<=\w\w)er\b", "ah"), (r"\byou\b", "ye"), (r"\bwas\b", "wuz"), (r"\bto\b", "ter"),
+        (r"(?<=\w)ve(?=r)", "'e"), (r"\b(?=\w{3,}ing\b)", "a-"), (r"\b(to|any|every)(?=day|one|thing|body)", r"\1-"),
+    ]  # fmt: skip
+    for pattern, spoken in draw.sample(rules, 7):
+        share = draw.uniform(0.05, 0.5)
+        text = re.sub(pattern, lambda m: m.expand(spoken) if draw.random() < share else m[0], text)  # noqa: B023
+    return text
+
+
+def _unaccented(match):
+    return unicodedata.normalize("NFD", match[0])[0]
+
+
+def _seldom_a_space(match):
+    """As where a line ended, and its hyphen was lost."""
+    return " " * (match.start() % 9 == 0)
+
+
+_LIGATURE, _ACCENT = "ffi|ffl|fi|fl|ff", "[àáâäçèéêëíîïñóôöùúûü]"
+DAMAGE = {
+    "any": [
+        [(_LIGATURE, "")],
+        [(_LIGATURE, " ")],
+        [(_LIGATURE, "\0")],
+        [(_LIGATURE, r" \g<0> ")],
+        [(_LIGATURE, r"\g<0> ")],
+        [(r"s(?=[a-zäöüé])", "f")],
+        [(r"(?<=\w)l", "I"), ("I(?=[a-z]{2})(?<!\\wI)", "l")],
+        [(r"(?<=[a-zé]{2})(?<=[aeiouénr])(?=[bcdfglmprstv][aeioué][a-zé])", _seldom_a_space)],
+        [(r"\bI\b", "|"), (r"(?<=[A-Z])I|I(?=[A-Z])", "l")],
+    ],
+    "accented": [[(_ACCENT, "\ufffd")], [(_ACCENT, _unaccented)], [("[äöüé]", r" \g<0>")], [(r"(?<=\w)'(?=\w)", "")]],
+}
+
+
+def damaged(text, rules, share, draw):
+    """Text with one kind of systematic damage, in this share of the places open to it."""
+    for pattern, written in rules:
+
+        def replace(match, written=written):
+            if draw.random() > share:
+                return match[0]
+            return written(match) if callable(written) else match.expand(written)
+
+        text = re.sub(pattern, replace, text)
+    return re.sub("  +", " ", text)
+
+
+def with_slips(text, rate, draw):
+    """The slips of a good scan, and the marks of a person who couldn't read a letter."""
+    twins = {"m": "rn", "h": "b", "e": "c", "l": "1", "o": "0", "i": "l", "n": "u", "d": "cl", "y": "v"}
+
+    def word(match):
+        if draw.random() > rate:
+            return match[0]
+        i, kind = draw.randrange(len(match[0])), draw.random()
+        if kind < 0.06:
+            return " ".join(match[0])
+        if kind < 0.12 and 1 < i < len(match[0]) - 2:
+            return match[0][:i] + draw.choice(("- ", " ")) + match[0][i:]
+        letter = draw.choice("###??_*\ufffd") if kind < 0.35 else twins.get(match[0][i], match[0][i])
+        if letter in "?_*" and i in (0, len(match[0]) - 1):
+            return match[0]
+        return match[0][:i] + letter + match[0][i + 1 + (letter == "*" and kind < 0.2) :]
+
+    return re.sub(r"[^\W\d_]{4,}", word, text)
+
+
+def seeded(*name):
+    return random.Random(repr(name))

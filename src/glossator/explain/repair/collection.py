@@ -1,0 +1,176 @@
+"""Documents in one language, decoded together, with a probability for each change and token."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from glossator.arrays import Array, Ids, expand
+from glossator.document import Span
+from glossator.explain.repair.alphabet import FOREIGN, SYMBOLS
+from glossator.explain.repair.channel import LONGEST, Channels, channels_of
+from glossator.explain.repair.counts import values_of
+from glossator.explain.repair.decoder import Decoder
+from glossator.explain.repair.engines import engine_evidence
+from glossator.explain.repair.features import Evidence, log_odds
+from glossator.explain.repair.groups import Piece
+from glossator.explain.repair.network import shipped_network
+from glossator.explain.repair.protected import protected_spans
+from glossator.explain.repair.rendering import Habit, as_written
+from glossator.explain.repair.tokens import find_tokens
+from glossator.explain.repair.vocabulary import Vocabulary
+from glossator.linear import Features, logistic
+
+_LEAST_POSTERIOR = 0.004  # of a change that is worth calibrating
+_MARKED = 5.0  # the cost of keeping a word that the user has marked as garbled
+_COMMON = 8.5  # the cost of a word that is seldom a name
+# ERK5, Pax6, sha256, H2O2, and any number of three digits or more
+_IDENTIFIER = re.compile(r"[A-Z]{2,}[a-z]?\d+[A-Za-z]?|[A-Z][a-z]{1,4}[2-9]|[A-Za-z]{2,}\d{2,}|([A-Z]\d+){2,}|\d{3,}")
+
+
+class Proposals(NamedTuple):
+    """Changes to the tokens `firsts[i]:lasts[i]`, which may overlap."""
+
+    firsts: Ids
+    lasts: Ids
+    readings: Ids
+    probabilities: Array
+
+
+class Collection:
+    def __init__(
+        self, pieces: Sequence[Piece], vocabulary: Vocabulary, noise: str = "auto",
+        channels: Channels | None = None,
+    ) -> None:  # fmt: skip
+        self.pieces, self.vocabulary, lexicon = pieces, vocabulary, vocabulary.lexicon
+        self.tokens = tokens = find_tokens([p.document.text[p.start : p.end] for p in pieces], lexicon)
+        self.is_marked = tokens.within(self.in_joined_text([piece.marked for piece in pieces]))
+        self.is_prose = ~tokens.within(self._protected_spans())
+        self.is_free = self._free_tokens()
+        if noise == "speech":  # an engine spells well: what a list has is no slip of spelling
+            is_listed = values_of(lexicon.costs.listed, tokens.spellings.keys()) > 0
+            self.is_free &= ~(is_listed | tokens.is_mark)[tokens.types]
+        doubts = np.float32(_MARKED) * (self.is_marked & ~tokens.is_mark[tokens.types])
+        channels = channels or channels_of(lexicon.alphabet)
+        self.decoding = Decoder(tokens, vocabulary, channels, self.is_free, doubts).decode(noise)
+        self.evidence = Evidence(self.decoding)
+
+    @cached_property
+    def proposed_edges(self) -> Ids:
+        edges, found = self.decoding.edges, self.decoding.posteriors
+        return np.flatnonzero((edges.candidates >= 0) & (found.probabilities > _LEAST_POSTERIOR))
+
+    @cached_property
+    def doubtful_tokens(self) -> Ids:
+        words, types = self.decoding.readings.words, self.tokens.types
+        is_odd = ~words.is_listed[types] & ~self.tokens.is_mark[types]
+        is_doubtful = self.evidence.rightness < 1 - _LEAST_POSTERIOR
+        return np.flatnonzero(self.is_free & (is_odd | is_doubtful))
+
+    def token_features(self, change_log_odds: Array) -> Features:
+        """Of the doubtful tokens, given what the first network says of the proposed edges."""
+        places, edges = self.doubtful_tokens, self.decoding.edges.take(self.proposed_edges)
+        numbers, members = expand(edges.firsts, edges.lasts - edges.firsts)
+        covered = np.bincount(members, logistic(change_log_odds)[numbers], len(self.tokens))
+        features = self.evidence.of_tokens(places) | self.evidence.surroundings(places, places + 1)
+        return features | {"changed": log_odds(covered[places])}
+
+    @cached_property
+    def proposals(self) -> Proposals:
+        edges = self.decoding.edges.take(self.proposed_edges)
+        probabilities = logistic(self._change_log_odds + self.engine_evidence[0][edges.firsts])
+        # Changes to one token exclude each other.
+        numbers, members = expand(edges.firsts, edges.lasts - edges.firsts)
+        totals = np.ones(len(probabilities))
+        np.maximum.at(totals, numbers, np.bincount(members, probabilities[numbers])[members])
+        return Proposals(edges.firsts, edges.lasts, edges.readings, probabilities / totals)
+
+    @cached_property
+    def garbled(self) -> Array:
+        """For each token, the probability that it is not what was meant."""
+        places, garbled = self.doubtful_tokens, np.zeros(len(self.tokens))
+        odds = shipped_network("tokens").log_odds(self.token_features(self._change_log_odds))
+        garbled[places] = logistic(odds + self.engine_evidence[0][places])
+        return garbled
+
+    @cached_property
+    def engine_evidence(self) -> Array:
+        tokens = self.tokens
+        evidence = np.zeros((2, len(tokens)), np.float32)
+        bounds = tokens.starts.searchsorted(tokens.offsets)
+        for i, piece in enumerate(self.pieces):
+            if piece.document.words:
+                own = slice(bounds[i], bounds[i + 1])
+                starts = tokens.starts[own] - tokens.offsets[i] + piece.start
+                evidence[:, own] = engine_evidence(piece.document.words, starts)
+        return evidence
+
+    def spelt(self, firsts: Ids, lasts: Ids, readings: Ids) -> list[str]:
+        """What is to stand in place of each run of tokens."""
+        tokens, known, lexicon = self.tokens, self.decoding.readings, self.vocabulary.lexicon
+        heads = known.bounds[readings]
+        shares, seen = self.evidence.capital_shares(known.words.keys[heads])
+        # 0 for small letters and 1 for a capital, where the collection is nearly of one mind.
+        cases = np.where((seen < 0.5) | (abs(shares - 0.5) < 0.3), 2, shares > 0.5)
+        columns = tokens.starts[firsts], tokens.ends[lasts - 1], tokens.opens_sentence[firsts], cases, known.words.costs[heads] < _COMMON
+        names = {word.lower(): word for word in self.vocabulary.name_words}
+        names |= {"i": "I"} if lexicon.language == "en" else {}
+
+        @cache
+        def spell(written: str, reading: str, opens: bool, case: int, is_common: bool) -> str:
+            if not reading:
+                return ""
+            spelling = as_written(written, reading, Habit(opens, (False, True, None)[case], is_common))
+            return " ".join(w if w.isupper() else names.get(w.lower(), w) for w in spelling.split(" "))
+
+        words = lexicon.alphabet.words(known.spellings.take(readings))
+        return [
+            spell(tokens.text[start:end], word, *habit)
+            for word, start, end, *habit in zip(words, *(c.tolist() for c in columns), strict=True)
+        ]
+
+    def in_joined_text(self, spans: Sequence[Sequence[Span]]) -> list[tuple[int, int]]:
+        """Spans of each piece's document, as far as they lie in the piece."""
+        return [
+            (max(start, piece.start) + shift, min(end, piece.end) + shift)
+            for piece, own, offset in zip(self.pieces, spans, self.tokens.offsets.tolist(), strict=False)
+            for shift in [offset - piece.start]
+            for start, end in own
+            if start < piece.end and end > piece.start and start < end
+        ]
+
+    def located(self, starts: Sequence[int]) -> Iterator[tuple[int, int]]:
+        """For offsets into the joined text: the document's number, and what to add to them."""
+        offsets = self.tokens.offsets.tolist()
+        for i in (self.tokens.offsets.searchsorted(starts, "right") - 1).tolist():
+            yield self.pieces[i].number, self.pieces[i].start - offsets[i]
+
+    @cached_property
+    def _change_log_odds(self) -> Array:
+        return shipped_network("changes").log_odds(self.evidence.of_changes(self.proposed_edges))
+
+    def _protected_spans(self) -> list[tuple[int, int]]:
+        spans = self.in_joined_text([piece.document.verbatim for piece in self.pieces])
+        for start, end in pairwise(self.tokens.offsets.tolist()):
+            found = protected_spans(self.tokens.text[start : end - 2])
+            spans += [(start + first, start + last) for first, last in found]
+        return spans
+
+    def _free_tokens(self) -> Array:
+        """Which tokens may change."""
+        tokens, spellings = self.tokens, self.tokens.spellings
+        is_fixed = (spellings.count_of(np.arange(SYMBOLS) == FOREIGN) > 0) | (spellings.lengths > LONGEST)
+        is_fixed |= (spellings.lengths == 0) | self.vocabulary.lexicon.is_empty
+        is_name = self.vocabulary.is_name(spellings.keys())
+        with_digits = np.flatnonzero(spellings.count_of(self.vocabulary.lexicon.alphabet.is_digit))
+        is_code = np.zeros(len(is_fixed), bool)
+        is_code[with_digits] = [bool(_IDENTIFIER.fullmatch(tokens.words[i])) for i in with_digits]
+        is_kept = (is_code | is_name)[tokens.types] | ~self.is_prose
+        return np.asarray(~is_fixed[tokens.types] & (~is_kept | self.is_marked))
+
+

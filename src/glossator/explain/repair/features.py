@@ -1,0 +1,290 @@
+"""What the calibrating networks are told about a token, and about a change to a run of tokens."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from glossator.arrays import Array, Ids, expand
+from glossator.explain.repair.alphabet import APOSTROPHE, LOWER, SYMBOLS, Spellings
+from glossator.explain.repair.channel import NOISES, SINGLES, WILDCARDS, align
+from glossator.explain.repair.counts import pair_keys, tally, values_of
+from glossator.explain.repair.decoder import Decoding
+from glossator.explain.repair.letters import letters_costs
+from glossator.explain.repair.tokens import APART, LINE_BREAK, SPACED, TOUCHING
+from glossator.linear import Features
+
+_WINDOWS = {"beside it": 4, "near it": 40}  # tokens on each side
+_EVERYDAY = 10.0  # the cost of a word that is plainly what a non-word was meant to be
+
+
+def log_odds(probabilities: Array) -> Array:
+    return np.asarray(np.log((probabilities + 1e-5) / (1 + 1e-5 - np.minimum(probabilities, 1))))
+
+
+class Evidence:
+    """The features of one decoding. A count is given as log(1 + count)."""
+
+    def __init__(self, decoding: Decoding) -> None:
+        self._decoding, self._tokens = decoding, decoding.tokens
+        self._alphabet = decoding.vocabulary.lexicon.alphabet
+        self._kept = np.flatnonzero(decoding.edges.candidates < 0)  # each token's own edge
+        self.rightness = decoding.posteriors.probabilities[self._kept]
+        tokens, words = self._tokens, decoding.readings.words
+        self._keys, self._is_word = words.keys[tokens.types], ~tokens.is_mark[tokens.types]
+        self._capitals = tokens.spellings.count_of(np.arange(SYMBOLS) != LOWER)
+        self._is_title = np.array([word[:1].isupper() for word in tokens.words], bool)
+        self._written = tally(self._keys)
+        inner = ~tokens.opens_sentence
+        self._inner = tally(self._keys[inner], self.rightness[inner])
+        self._titled = tally(self._keys[inner], (self.rightness * self._is_title[tokens.types])[inner])
+
+    def capital_shares(self, keys: Array) -> tuple[Array, Array]:
+        """How often these words have a capital inside a sentence, and how often they are there."""
+        seen = values_of(self._inner, keys)
+        return (values_of(self._titled, keys) + 0.1) / (seen + 0.2), seen
+
+    def of_tokens(self, places: Ids) -> Features:
+        decoding, tokens, found = self._decoding, self._tokens, self._decoding.posteriors
+        types, keys, edges = tokens.types[places], self._keys[places], self._kept[places]
+        words, usage, lexicon = decoding.readings.words, decoding.usage, decoding.vocabulary.lexicon
+        lengths, times = words.lengths[types], values_of(self._written, keys)
+        here = pair_keys(tokens.owners[places] + 1, keys)
+        digits = tokens.spellings.count_of(self._alphabet.is_digit)
+        features = {
+            "right": log_odds(self.rightness[places]),
+            "right at first": log_odds(decoding.unadapted[places]),
+            "listed cost": np.minimum(words.costs[types], 45) * self._is_word[places],
+            "own cost": np.minimum(found.word_costs[edges] + decoding.edges.costs[edges], 45),
+            "listed": words.is_listed[types],
+            "approved": words.is_approved[types],
+            "variant": decoding.is_variant[types],
+            "cost a letter": self._letter_costs[types] / (lengths + 1),
+            "length": np.log(lengths + 0.5),
+            "one letter": lengths == 1,
+            "mark": ~self._is_word[places],
+            "share of digits": digits[types] / (lengths + 0.01),
+            "has digits": digits[types] > 0,
+            "title": self._is_title[types],
+            "capitals": (self._capitals[types] > 1) * self._capitals[types] / (lengths + 0.01),
+            "odd capitals": decoding.odd_capitals[types],
+            "opens sentence": tokens.opens_sentence[places],
+            "times written": np.log(times),
+            "times right": _log(values_of(usage.words, keys) - self.rightness[places]),
+            "times right here": _log(values_of(usage.in_document, here) - self.rightness[places]),
+            "broken": tokens.ends[places] - tokens.starts[places] > lengths + 1,
+            "left lift": found.left_lifts[edges],
+            "right lift": found.right_lifts[edges],
+            "has pairs": np.full(len(places), lexicon.language == "en"),
+            "compounds": np.full(len(places), lexicon.compounds),
+            "typing": np.full(len(places), decoding.typing),
+        }
+        return features | self._noise(places)
+
+    def surroundings(self, firsts: Ids, lasts: Ids) -> Features:
+        tokens, features = self._tokens, {}
+        kinds = {
+            "apostrophe": [word in "'‘" for word in tokens.words],
+            "hyphen": [word in "-—" for word in tokens.words],
+            "stop": [word == "." for word in tokens.words],
+        }
+        for side, places, gaps in (("before", firsts - 1, firsts), ("after", lasts, lasts)):
+            gap, places = tokens.gaps[gaps], places.clip(0, len(tokens) - 1)
+            types, exists = tokens.types[places], gap != APART
+            features |= {
+                f"touches {side}": gap == TOUCHING,
+                f"line ends {side}": gap >= LINE_BREAK,
+                f"word {side}": exists & self._is_word[places],
+                f"title {side}": exists & self._is_title[types],
+                f"wrong {side}": exists * (1 - self.rightness[places]),
+                f"cost {side}": exists * np.minimum(self._decoding.posteriors.word_costs[self._kept[places]], 25),
+            }
+            features |= {f"{k} {side}": exists & np.array(v, bool)[types] for k, v in kinds.items()}
+        return features
+
+    def of_changes(self, chosen: Ids) -> Features:
+        """Of edges. They share the features of their dearest token."""
+        decoding, tokens, found = self._decoding, self._tokens, self._decoding.posteriors
+        edges, usage, readings = decoding.edges.take(chosen), decoding.usage, decoding.readings
+        firsts, lasts = edges.firsts, edges.lasts
+        numbers, members = expand(firsts, lasts - firsts)
+        kept_costs = (found.word_costs + decoding.edges.costs)[self._kept]
+        order = np.lexsort((-kept_costs[members], numbers))
+        dearest = members[order[numbers.searchsorted(np.arange(len(chosen)))]]
+
+        def over_run(values: Array, skipped: int = 0) -> Array:
+            before = np.append(0, values.cumsum(dtype=np.float64))
+            return np.asarray(before[lasts] - before[firsts + skipped])
+
+        used, each = np.unique(edges.candidates, return_inverse=True)
+        keys = readings.words.keys[readings.bounds[edges.readings]]
+        posterior, pairs = found.probabilities[chosen], np.bincount(each)[each]
+        others = np.bincount(each, posterior)[each] - posterior
+        shares, _ = self.capital_shares(keys)
+        own_costs, whole = over_run(kept_costs), found.word_costs[chosen] + edges.costs
+        here = pair_keys(tokens.owners[firsts] + 1, keys)
+        times = values_of(usage.words, keys) - posterior
+        likeliest = np.zeros(len(tokens), np.float32)
+        np.maximum.at(likeliest, members, posterior[numbers])
+        features = {
+            "posterior": log_odds(posterior),
+            "share of the changes": log_odds(posterior / (1.0001 - self.rightness[dearest])),
+            "behind the likeliest": np.log(posterior / likeliest[dearest]),
+            "posterior elsewhere": log_odds((others + 0.01 * posterior) / (pairs - 0.99)),
+            "times proposed": np.log(pairs),
+            "edit cost": edges.costs,
+            "reading's own cost": np.minimum(found.word_costs[chosen], 45),
+            "gain": np.arcsinh((own_costs - whole) / 4),
+            "tokens": lasts - firsts,
+            "words": over_run(self._is_word),
+            "unlisted words": over_run(self._is_word & ~readings.words.is_listed[tokens.types]),
+            "approved words": over_run(readings.words.is_approved[tokens.types]),
+            "right tokens": over_run(decoding.unadapted),
+            "spaces": over_run(tokens.gaps[:-1] == SPACED, 1),
+            "line breaks": over_run(tokens.gaps[:-1] == LINE_BREAK, 1),
+            "opens with a mark": ~self._is_word[firsts],
+            "ends with a mark": ~self._is_word[lasts - 1],
+            "reading's times": _log(times),
+            "reading's times here": _log(values_of(usage.in_document, here) - posterior),
+            "reading's times written": _log(values_of(self._written, keys)),
+            "reading's case fits": (2 * shares - 1) * (2 * self._is_title[tokens.types[firsts]] - 1) * ~tokens.opens_sentence[firsts],
+            "reading's left lift": found.left_lifts[chosen],
+            "reading's right lift": found.right_lifts[chosen],
+            "run's left lift": found.left_lifts[self._kept[firsts]],
+            "run's right lift": found.right_lifts[self._kept[lasts - 1]],
+        }
+        features |= {name: values[each] for name, values in self._of_candidates(used).items()}
+        features |= self._endings(firsts, lasts, edges.readings)
+        return features | self.of_tokens(dearest) | self.surroundings(firsts, lasts)
+
+    def _of_candidates(self, used: Ids) -> Features:
+        decoding, alphabet = self._decoding, self._alphabet
+        channels, readings = decoding.channels, decoding.candidates.readings
+        written, clean = decoding.candidates.written.take(used), readings.spellings.take(used)
+        words, letters = readings.words, decoding.vocabulary.lexicon.costs.letters
+        (ocr, edits), (typing, _) = (align(channels.costs[n], channels.rules, written, clean) for n in NOISES)
+        is_plain = np.arange(SYMBOLS) < 128
+        singles = np.where(edits[:, 1] < SINGLES, edits[:, 1], SYMBOLS + 1)
+        is_family = np.isin(edits[:, 1], np.concatenate(channels.families))
+
+        def in_edits(values: Array | None) -> Array:
+            return np.bincount(edits[:, 0], values, len(used))
+
+        def written_has(characters: str) -> Array:
+            return written.count_of(np.isin(np.arange(SYMBOLS), alphabet.symbols(characters))) > 0
+
+        heads, tails = _shared_ends(written, clean)
+        return {
+            "misreading cost": np.minimum(ocr, 35),
+            "mistyping cost": np.minimum(typing, 35),
+            "edits": in_edits(None),
+            "letters added": in_edits(singles < SYMBOLS),
+            "letters dropped": in_edits(singles % SYMBOLS == 0),
+            "known damage": in_edits(is_family),
+            "same beginning": np.log1p(heads),
+            "same ending": np.log1p(tails),
+            "longer by": np.clip(clean.lengths - written.lengths, -4, 4),
+            "accents added": clean.count_of(~is_plain) - written.count_of(~is_plain & alphabet.is_letter),
+            "written hyphen": written_has("-—"),
+            "written apostrophe": written_has("'"),
+            "written stop": written_has(".,"),
+            "written wildcard": written_has(WILDCARDS),
+            "reading's apostrophe": clean.count_of(np.arange(SYMBOLS) == APOSTROPHE) > 0,
+            "reading's digits": clean.count_of(alphabet.is_digit) > 0,
+            "reading is nothing": clean.lengths == 0,
+            "reading's length": np.log1p(clean.lengths),
+            "reading's words": np.diff(readings.bounds)[used],
+            "reading's shortest word": np.log1p(np.minimum.reduceat(words.lengths, readings.bounds[:-1])[used]) if len(used) else used,
+            "reading's listed cost": np.minimum(readings.summed(words.costs)[used], 45),
+            "reading unlisted": readings.summed(~words.is_listed)[used],
+            "reading unapproved": readings.summed(~words.is_approved)[used],
+            "reading's cost a letter": letters_costs(letters, clean) / (clean.lengths + 1),
+        }
+
+    def _endings(self, firsts: Ids, lasts: Ids, readings: Ids) -> Features:
+        """How much better the reading's last letters go with its neighbours, as in agreement."""
+        tokens, spellings = self._tokens, self._decoding.readings.spellings
+        ends = spellings.bounds[1:] - 1
+        endings = spellings.symbols[ends - 1].astype(np.int64) * SYMBOLS + spellings.symbols[ends - 2] * (spellings.lengths > 1) + 1
+        # A short word stands for itself, and any other for its ending.
+        classes = np.where(spellings.lengths <= 3, spellings.keys(), endings)
+        written, weights = classes[tokens.types], self.rightness
+        both = weights[:-1] * weights[1:]
+        singles, pairs = tally(written, weights), tally(pair_keys(written[:-1], written[1:]), both)
+
+        def lift(lefts: Array, rights: Array, itself: Array | float) -> Array:
+            expected = values_of(singles, lefts) * values_of(singles, rights) / len(tokens)
+            seen = np.maximum(values_of(pairs, pair_keys(lefts, rights)) - itself, 0)
+            return np.asarray(np.log((seen + 0.5) / (expected + 0.5)))
+
+        before, after = written[firsts - 1], written[lasts % len(tokens)]
+        both = np.append(both, 0)
+        return {
+            "reading's ending after the last": lift(before, classes[readings], 0),
+            "reading's ending before the next": lift(classes[readings], after, 0),
+            "ending after the last": lift(before, written[firsts], both[firsts - 1]),
+            "ending before the next": lift(written[lasts - 1], after, both[lasts - 1]),
+        }
+
+    @cached_property
+    def _letter_costs(self) -> Array:
+        letters = self._decoding.vocabulary.lexicon.costs.letters
+        return letters_costs(letters, self._tokens.spellings.lower())
+
+    @cached_property
+    def _damage(self) -> dict[str, Array]:
+        """Signs of damage, summed over the tokens before each place."""
+        decoding, tokens = self._decoding, self._tokens
+        words, edges, found = decoding.readings.words, decoding.edges, decoding.posteriors
+        is_unlisted = ~words.is_listed[tokens.types] & ~decoding.is_variant[tokens.types] & self._is_word
+        is_plain = (edges.candidates >= 0) & (found.probabilities > 0.8) & (found.word_costs < _EVERYDAY)
+        plain = np.bincount(edges.firsts[is_plain], minlength=len(tokens))
+        is_speck = decoding.readings.spellings.lengths[edges.readings] == 0
+        signs = {
+            "words": self._is_word,
+            "changed": 1 - self.rightness,
+            "unlisted": is_unlisted & ~self._is_title[tokens.types],
+            "plainly garbled": plain * is_unlisted / np.sqrt(values_of(self._written, self._keys)),
+            "specks": np.bincount(edges.firsts, found.probabilities * is_speck, len(tokens)),
+            "stray marks": ~self._is_word & (edges.costs[self._kept] > 10),
+        }
+        return {name: np.append(0, sign.cumsum(dtype=np.float64)) for name, sign in signs.items()}
+
+    def _noise(self, places: Ids) -> Features:
+        """The log rate of each sign of damage in wider and wider scopes, without the token itself."""
+        owners = self._tokens.owners
+        bounds = owners.searchsorted(np.arange(len(self._tokens.offsets)))
+        first, last = bounds[owners[places]], bounds[owners[places] + 1]
+        scopes = {
+            name: (np.maximum(first, places - reach), np.minimum(last, places + reach + 1))
+            for name, reach in _WINDOWS.items()
+        }
+        scopes |= {"in the document": (first, last), "in all": (first[:1] * 0, bounds[-1:])}
+        own = {name: sums[places + 1] - sums[places] for name, sums in self._damage.items()}
+        features = {}
+        for scope, (start, end) in scopes.items():
+            counts = {name: sums[end] - sums[start] - own[name] for name, sums in self._damage.items()}
+            size = counts.pop("words").astype(np.float32) + 10
+            for name, count in counts.items():
+                features[f"{name} {scope}"] = np.log((np.maximum(count, 0).astype(np.float32) + 0.1) / size + 3e-4)
+            if scope not in _WINDOWS:
+                features[f"words {scope}"] = np.log(np.minimum(size, 2000 if "document" in scope else 100_000))
+        return features
+
+
+def _log(counts: Array) -> Array:
+    return np.asarray(np.log1p(np.maximum(counts, 0)))
+
+
+def _shared_ends(written: Spellings, clean: Spellings) -> tuple[Ids, Ids]:
+    """How many symbols each pair has in common at its beginning and at its end, up to four."""
+    shortest, steps = np.minimum(written.lengths, clean.lengths)[:, None], np.arange(4)
+    counts = []
+    for a, b in (
+        (written.bounds[:-1, None] + steps, clean.bounds[:-1, None] + steps),
+        (written.bounds[1:, None] - 2 - steps, clean.bounds[1:, None] - 2 - steps),
+    ):
+        is_same = LOWER[written.symbols.take(a, mode="clip")] == clean.symbols.take(b, mode="clip")
+        counts.append((is_same & (steps < shortest)).cumprod(axis=1).sum(axis=1))
+    return counts[0], counts[1]
