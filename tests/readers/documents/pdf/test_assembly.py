@@ -1,6 +1,7 @@
 """What is made of the engine's regions, which are set by hand here."""
 
-from itertools import accumulate
+from itertools import accumulate, count
+from random import Random
 
 import pytest
 
@@ -163,3 +164,30 @@ def test_columns_are_read_in_turn_between_what_spans_them():
 def test_a_hyphen_stays_where_the_document_writes_it_elsewhere():
     document = read(text("The sea-wall is long. The sea-\nwall is old.", 200))
     assert prose(document) == ["The sea-wall is long. The sea-wall is old."]
+
+
+def random_region(draw, names):
+    top, left, page = draw.randrange(100, 660, 20), draw.choice([50, 320]), draw.randint(1, 2)
+    if draw.random() < 0.5:
+        opening = draw.choice(["", "", "Table 1. ", "Table 2: ", "Note: ", "and "])
+        kind = draw.choice([Kind.TEXT, Kind.TEXT, Kind.ITEM, Kind.HEADING, Kind.FOOTNOTE])
+        return text(opening + next(names), top, left, page, kind, draw.choice([8, 10]))
+    rows = [
+        [draw.choice(["", "4", next(names), next(names)]) for _ in range(draw.randint(1, 3))]
+        for _ in range(draw.randint(1, 5))
+    ]
+    region = table([*rows, [next(names)]], top, left, page, draw.choice([12, 14]))
+    heights = draw.sample(region.row_edges, draw.randint(0, len(rows)))
+    region.rules = [Box(left + draw.choice([0, COLUMN]), y, left + 300, y) for y in heights]
+    return region
+
+
+def test_no_layout_loses_a_word():
+    for seed in range(200):
+        draw = Random(seed)
+        names = (f"W{draw.getrandbits(60):x}x" for _ in count())
+        regions = [random_region(draw, names) for _ in range(draw.randint(1, 7))]
+        words = {word for region in regions for word in region.text.split() if word[0] == "W"}
+        document = read(*regions)
+        kept = document.text + " ".join(found.caption or "" for found in document.tables)
+        assert {word for word in words if word not in kept} == set(), seed
