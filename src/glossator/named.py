@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Mapping
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from inspect import signature
@@ -33,6 +34,7 @@ def make_variant(kind: str, spec: str, choices: Mapping[str, Callable[..., T]]) 
     return variant(**settings)
 
 
+@cache
 def settings_of(variant: Callable[..., object]) -> dict[str, object]:
     """The parameters that can be written after a variant's name, with their defaults."""
     defaults = {name: entry.default for name, entry in signature(variant).parameters.items()}

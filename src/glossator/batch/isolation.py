@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from io import FileIO
 
 from glossator.batch.task import Limits
 from glossator.errors import InputError
@@ -36,10 +37,14 @@ def _unpacked_size(source: Source) -> int:
     """Up to `_LARGE_INPUT`, which also stands for a size that can't be told cheaply."""
     if is_remote(source.name) or source.suffix in _PACKED_INSIDE or needs_converter(source):
         return _LARGE_INPUT
-    with suppress(InputError):  # the run itself reports it
-        with source.open(unpack=False) as stored:
-            if not is_compressed(stored.read(8)):
-                return source.status().size or 0
+    with suppress(InputError, OSError, ValueError):  # the run itself reports it
+        if not is_compressed(source.content or _opening(source.address)):
+            return source.status().size or 0
         with source.open() as file:
             return len(file.read(_LARGE_INPUT))
     return 0
+
+
+def _opening(path: str) -> bytes:
+    with FileIO(path) as file:  # far quicker than opening the source
+        return file.read(8)

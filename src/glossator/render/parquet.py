@@ -44,6 +44,7 @@ _COLUMNS = {
         "footnotes": _TEXTS,
         "passages": pa.list_(_PASSAGE),
         "header_columns": _WHOLE,
+        "note_rows": _WHOLE,
         "spans": _PLACES,
         "notes": pa.list_(_NOTE),
         "units": _TEXT,
