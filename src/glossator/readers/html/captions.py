@@ -94,6 +94,8 @@ def _lines(blocks: list[Block], position: int, step: int) -> list[int]:
 
 def links_to_tables(links: list[Element], blocks: list[Block]) -> dict[int, list[Block]]:
     """For the table at each position, the blocks with a link to it, its wrapper or its caption."""
+    if not links:
+        return {}
     names = {
         name: position
         for position, block in enumerate(blocks)

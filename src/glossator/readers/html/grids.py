@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import compress, product
 
 from turbohtml import Element
 
@@ -23,6 +23,7 @@ MOST_COLUMNS = 20_000
 
 _CELLS = ("td", "th")
 _BLOCKS_IN_CELLS = BLOCKS - TABLE_PARTS | {"table"}
+_SPANNING = "[colspan]:not([colspan='1']), [rowspan]:not([rowspan='1'])"
 _SPAN = re.compile(r"[ \t\n\f\r]*\+?0*([0-9]{1,9})")
 
 
@@ -110,15 +111,13 @@ class Cells:
 
     def grid(self) -> tuple[Row, ...]:
         """The rectangle of texts. A row or column in which no cell begins has no size."""
-        spanning = set(self.table.select("[colspan], [rowspan]"))
+        spanning = set(self.table.select(_SPANNING))
         lines, starts = self._spread(spanning) if spanning else (self.texts, None)
         width = max(map(len, lines), default=0)
         self.allowance.spend(width * len(lines), columns=width)
-        grid = [
-            tuple(line) if len(line) == width else (*line, *[""] * (width - len(line)))
-            for line, cells in zip(lines, self.rows, strict=True)
-            if cells
-        ]
+        grid = list(map(tuple, compress(lines, self.rows)))
+        if min(map(len, grid), default=0) < width:
+            grid = [line + ("",) * (width - len(line)) for line in grid]
         collapsed = _collapsed_columns(self._parts.get("colgroup", []))
         columns = self._columns = sorted(set(starts or range(width)).difference(collapsed))
         if self.spans and (len(columns) < width or len(grid) < len(lines)):
@@ -139,7 +138,8 @@ class Cells:
                 hanging = {at: held for at, held in hanging.items() if held[1] >= number}
             if not hanging and spanning.isdisjoint(cells):
                 lines.append(texts)
-                widest_plain = max(widest_plain, len(texts))
+                if len(texts) > widest_plain:
+                    widest_plain = len(texts)
                 continue
             line: list[str] = []
             own_starts = self._starts[number] = []
@@ -199,7 +199,9 @@ def _kept_spans(spans: list[CellSpan], rows: list[int], columns: list[int]) -> I
 
 def span_of(value: str | None) -> int:
     """The leading digits, as HTML reads a number; 1 if there are none."""
-    digits = _SPAN.match(value) if value else None
+    if not value:
+        return 1
+    digits = _SPAN.match(value)
     return int(digits[1]) if digits else 1
 
 

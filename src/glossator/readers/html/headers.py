@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from itertools import compress, takewhile
+from itertools import compress, islice, takewhile
 
 from turbohtml import Element, Node, Text
 
@@ -18,14 +18,14 @@ _ROWS_SAMPLED = 200
 
 def count_header_columns(cells: Cells, header_rows: int) -> int:
     """The leading columns of <th>, in every row of the body that has several cells."""
-    rows = [row for row in cells.rows[: header_rows + _ROWS_SAMPLED] if row][header_rows:]
     counts = []
-    for row in rows:
+    for row in islice(filter(None, cells.rows), header_rows, header_rows + _ROWS_SAMPLED):
         if len(row) > 1 and row[-1].tag != "th":
-            heads = takewhile(lambda cell: cell.tag == "th", row)
-            counts.append(sum(span_of(cell.attr("colspan")) for cell in heads))
-            if not counts[-1]:
+            if row[0].tag != "th":
                 return 0
+            is_single = row[1].tag != "th" and row[0].attr("colspan") is None
+            heads = takewhile(lambda cell: cell.tag == "th", row)
+            counts.append(1 if is_single else sum(span_of(th.attr("colspan")) for th in heads))
     return min(counts, default=0)
 
 
@@ -62,6 +62,8 @@ def _leading(cells: Cells, grid: tuple[Row, ...], is_header: Callable[[Element],
     count = sum(takewhile(bool, (all(map(is_header, row)) for row in rows)))
     if count == len(grid) > 1 or count > MOST_HEADER_ROWS + 2:
         count = 1
+    if count == 1:
+        return int(any(grid[0]))
     wide = [number for number in range(count) if set(grid[number]) - {"", grid[number][0]}]
     filled = [number for number in range(count) if any(grid[number])]
     return (wide or filled or [-1])[-1] + 1
@@ -74,10 +76,16 @@ def _rows_above_amounts(grid: tuple[Row, ...]) -> int:
         if any(map(_is_amount, row[1:])) or ("—" in row and "$" in row):
             return count
         if any(cell and cell != row[0] for cell in row[1:]):
-            if count and row[0] and row[0] != grid[count - 1][0] and grid[count - 1][0]:
+            is_labelled = count and row[0] and grid[count - 1][0] not in ("", row[0])
+            if is_labelled and not (_is_years(row) and not _is_years(grid[count - 1])):
                 break  # a second row with a label of its own is data
             count = number + 1
     return 0
+
+
+def _is_years(row: Row) -> bool:
+    values = set(row) - {"", row[0]}
+    return len(values) > 1 and all(map(_YEAR.fullmatch, values))
 
 
 def _is_bold(node: Node) -> bool:

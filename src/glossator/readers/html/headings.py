@@ -28,6 +28,7 @@ _NOTE_NUMBER = re.compile(r"(?:note \d{1,2}\b|\d{1,2}\. )", re.IGNORECASE)
 _LONGEST_LINE = 120
 _LONGEST_DIVISION = 200
 _MOST_REPEATS = 8  # a line that comes back more often is a running head
+_FEW_LINES = 12  # looking at each is quicker than listing the emphasis of the whole page
 _MOST_IN_A_ROW = 4
 
 
@@ -47,20 +48,18 @@ class _Type(NamedTuple):
 def find_headings(blocks: list[Block], body: Element, owner: str | None) -> None:
     """Bold lines become headings. On a page with no others, so do italic and centred ones."""
     is_bare = sum(block.role is Role.HEADING for block in blocks) < 2
-    lines = [
-        at
-        for at, block in enumerate(blocks)
-        if block.is_line and len(block.text) <= _LONGEST_DIVISION
-    ]
-    emphasised = (
-        _with_holders(body.select(_ANY_TYPE if is_bare else _BOLD_TYPE)) if lines else set()
-    )
+    emphasis = _ANY_TYPE if is_bare else _BOLD_TYPE
+    lines = [at for at, b in enumerate(blocks) if b.is_line and len(b.text) <= _LONGEST_DIVISION]
+    emphasised = _with_holders(body.select(emphasis)) if len(lines) > _FEW_LINES else None
     types = {}
     for at in lines:
         block = blocks[at]
-        may_be = not emphasised.isdisjoint(block.nodes) or (is_bare and _DIVISION.match(block.text))
+        may_be = emphasised is None or not emphasised.isdisjoint(block.nodes)
+        may_be = may_be or (is_bare and _DIVISION.match(block.text) is not None)
         if may_be and (found := _heading_type(blocks, at, is_bare)):
             types[at] = found
+    if not types and not owner:
+        return
     repeats = Counter(blocks[at].text for at in types)
     name = (owner or "").casefold()
     for at in lines if owner else list(types):

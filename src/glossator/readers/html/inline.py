@@ -17,11 +17,13 @@ from glossator.readers.html.tree import (
 
 STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _ICON_FONTS = "[class*=material-icons], [class*=material-symbols], .google-symbols"
-_FOR_SCREEN_READERS = (
-    ".sr-only, .visually-hidden, .visuallyhidden, .visualhide, .a-offscreen, .show-for-sr,"
-    " .element-invisible, [class*=screen-reader], [class*=visually-hidden]"
-)
-HINTS = f"[class]:is({_ICON_FONTS}, {_FOR_SCREEN_READERS}, button[class*=copy], img.tex, img.emoji)"
+HINTS = f"""
+    :is(span, i, div, p, b, em, small, label, a)[class]:is(
+        [class*=-]:is({_ICON_FONTS}, .sr-only, .a-offscreen, .show-for-sr, .element-invisible,
+            [class*=screen-reader]),
+        [class*=visual]:is([class*=visually-hidden], .visuallyhidden, .visualhide)),
+    button[class*=copy], img:is(.tex, .emoji)
+"""
 
 _RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

@@ -27,6 +27,7 @@ _TURNS = re.compile(
     r"|назад|далее|[前次]へ|前のページ|次のページ|[上下]一[页頁])(?: page| chapter| section)?\W*",
     re.IGNORECASE,
 )
+_HEADINGS = ", ".join(HEADINGS)
 _DAYS = [str(day) for day in range(10, 29)]
 _LONG_CELL = 300  # characters: a paragraph rather than a value
 _SHORT_CELL = 40
@@ -62,8 +63,10 @@ def kind_of(cells: Cells) -> Kind:
 
 
 def _has_header_cells(cells: Cells) -> bool:
-    if cells.table.select_one("th") is None:
+    if (first := cells.table.select_one("th")) is None:
         return False
+    if cells.rows and first in cells.rows[0]:
+        return True
     return any(cell.tag == "th" for row in cells.rows[:50] for cell in row)
 
 
@@ -112,14 +115,16 @@ def _is_calendar(cells: Cells) -> bool:
     """A month's days and nothing else: a way to pick a date."""
     if not 4 <= len(cells.rows) <= 9 or len(cells.rows[-3]) != 7:
         return False
-    days = [text for text in chain(*cells.texts) if text]
+    days = list(filter(None, chain(*cells.texts)))
+    if _DAYS[0] not in days:
+        return False
     return any(days[first : first + len(_DAYS)] == _DAYS for first in range(30))
 
 
 def _is_declared_data(cells: Cells) -> bool:
     """Header cells or a caption are believed, unless they only title a box of other things."""
-    rows = [row for row in cells.rows if row]
-    wide_rows = sum(len(row) > 1 for row in rows)
+    rows = list(filter(None, cells.rows))
+    wide_rows = len(rows) - list(map(len, rows)).count(1)
     if wide_rows < 2 and _holds_page_parts(cells):
         return False
     if not any(map(any, cells.texts)):
@@ -141,10 +146,12 @@ def _is_few_values(cells: Cells) -> bool:
 
 def _holds_page_parts(cells: Cells) -> bool:
     """Whether it has headings over text, or tables that are more than a detail of one cell."""
+    has_headings = cells.table.select_one(_HEADINGS) is not None
+    if not has_headings and not cells.is_nesting:
+        return False
     is_grid = sum(len(row) > 1 for row in cells.rows) >= 3
     if cells.is_nesting and (not is_grid or cells.table.select_one("td > p ~ table")):
         return True
-    has_headings = next(cells.table.iter_elements(HEADINGS), None) is not None
     return has_headings and not (is_grid and _is_few_values(cells))
 
 

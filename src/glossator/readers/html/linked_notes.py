@@ -49,12 +49,14 @@ class LinkedNotes:
         self._references: dict[Element, list[Reference]] = defaultdict(list)
         self._texts: dict[str, str] = {}
         unlinked = [small for small in body.select(_SMALL_TYPE) if not self._take_if_mark(small)]
-        self.inner_links = body.select("a[href^='#']")
-        for link in self.inner_links:  # marks that are not raised
+        self.inner_links: list[Element] = []
+        for link in body.select("a[href^='#']:not([href='#'])"):
             if (text := link.text) in _PERMALINKS and link.closest(", ".join(HEADINGS)):
                 link.text = ""
-            elif _NOTE_MARK.fullmatch(text) and link.closest("table"):
+            elif _NOTE_MARK.fullmatch(text) and link.closest("table"):  # a mark that isn't raised
                 self._take(link)
+            else:
+                self.inner_links.append(link)
         for small in reversed(unlinked):  # inner ones first, and with what precedes untouched
             if small.tag == "sup":
                 write_raised(small)

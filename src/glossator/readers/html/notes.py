@@ -10,7 +10,6 @@ from glossator.document.grid import Place, Row
 from glossator.readers.html.grids import Cells
 from glossator.readers.html.linked_notes import Reference
 from glossator.readers.html.notes_below import (
-    MOST_NOTE_ROWS,
     SENTENCE,
     NotesBelow,
     is_note,
@@ -18,6 +17,8 @@ from glossator.readers.html.notes_below import (
 )
 from glossator.readers.tables.definitions import defined_in
 from glossator.readers.tables.marks import Marks, without_opening
+
+_MOST_NOTE_ROWS = 30
 
 
 def with_notes(
@@ -60,7 +61,7 @@ def _linked(references: list[Reference], cells: Cells) -> dict[str, Note]:
 def _count_note_rows(table: Table) -> int:
     """The closing rows that each hold one note, in a table of two columns or more."""
     rows, count = table.rows, 0
-    for taken in range(1, min(len(rows) - table.header_rows, MOST_NOTE_ROWS)):
+    for taken in range(1, min(len(rows) - table.header_rows, _MOST_NOTE_ROWS)):
         row = rows[-taken]
         texts = set(row) - {""}
         if len(texts) > 1 or len(row) < 2:

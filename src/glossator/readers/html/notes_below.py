@@ -32,10 +32,10 @@ _DECLARED = (
 _PAGE_FURNITURE = re.compile(
     r"[-–\s]*(?:\w-)?\d{1,3}[-–\s]*|[-_—]+|table of contents|.*\| \d+", re.I
 )
+_KEY = re.compile(r"(\S{1,12}?) ?[,:=–—]")
 SENTENCE = re.compile(r"(?:\S+ ){3}.*[.。]\)?\Z")
 _MOST_SKIPPED = 4  # blocks between a table and its notes, such as those of a page break
 _SHORT_LINE = 80
-MOST_NOTE_ROWS = 30
 _LONGEST_KEY = 1500  # characters in a paragraph of abbreviations
 
 
@@ -109,10 +109,10 @@ class NotesBelow:
         # A whole section of notes may be the page's, and not the table's.
         is_announced = title is not None and not 0 < title.level < TYPE_HEADING_LEVEL
         if block.cells:
-            lines = list(filter(None, map(line_of, block.cells.texts[:MOST_NOTE_ROWS])))
-            is_narrow = all(sum(map(bool, row)) <= 2 for row in block.cells.texts)
-            is_whole = is_narrow and len(block.cells.texts) <= MOST_NOTE_ROWS
-            return lines if is_whole and all(is_note(line, marks) for line in lines) else []
+            rows = filter(any, block.cells.texts)
+            if all(sum(map(bool, row)) <= 2 and is_note(line_of(row), marks) for row in rows):
+                return list(filter(None, map(line_of, block.cells.texts)))
+            return []
         if (numbered := _numbered_list(block)) is not None:
             lines = list(_numbered_items(numbered))
             return lines if is_announced or any(map(marks.opens, lines[:3])) else []
@@ -124,11 +124,9 @@ class NotesBelow:
 
     def _is_key(self, line: str) -> bool:
         """Whether it opens by spelling out one of the table's terms, as in "HR, hazard ratio"."""
-        term = line[:14].partition(" ")[0].rstrip(",:=")
-        if len(line) > _LONGEST_KEY or line[len(term) : len(term) + 2].strip()[:1] not in tuple(
-            ",:=–—"
-        ):
+        if len(line) > _LONGEST_KEY or not (opening := _KEY.match(line)):
             return False
+        term = opening[1]
         is_defined = any(entry.term == term for entry in defined_in(line))
         return is_defined and term in self._blocks[self._position].text
 

@@ -27,7 +27,8 @@ _SIGNS |= dict.fromkeys(("cross", "times", "xmark", "close", "clear", "cancel", 
 def complete_values(cells: Cells) -> None:
     """A field says its value, and a cell with nothing but pictures says their labels."""
     changed = _drop_column_labels(cells)
-    for field in cells.table.select(_FIELDS):
+    has_fields = cells.table.select_one("input, progress, meter") is not None
+    for field in cells.table.select(_FIELDS) if has_fields else ():
         if (field.attr("type") or "").lower() in ("checkbox", "radio"):
             value = "[ ]" if field.attr("checked") is None else "[x]"
         else:
@@ -66,8 +67,8 @@ def _sign(picture: Element) -> str:
 
 def _drop_column_labels(cells: Cells) -> bool:
     """For phones, each cell may repeat its column's name in an element of its own."""
-    names, *body = cells.texts
-    if not any(any(map(_opens_with, row, names)) for row in body[:2]):
+    names, body = cells.texts[0], cells.texts[1:]
+    if not body or not any(map(_opens_with, body[0], names)):
         return False
     for row, texts in zip(cells.rows[1:], body, strict=True):
         for cell, text, name in zip(row, texts, names, strict=False):

@@ -23,18 +23,22 @@ _TAGS_TO_VISIT = (
 )
 _SEEN = "dialog[open], :not(body) > footer, footer:has(th), nav:has(main, article)"
 # Each group opens with a test that most elements fail, which spares them the rest.
-_FURNITURE = (
-    "#toc:not(span, td, th), [popover],"
-    "[role]:is([role=navigation], [role=banner], [role=contentinfo], [role=search],"
-    " [role=doc-backlink], [role$=dialog][aria-hidden=true]),"
-    "[class]:is(.toc:not(span, td, th), .navbox, .vertical-navbox, .navbar, .navheader, .navfooter,"
-    " .hatnote, .dablink, .rellink, .sortkey, .mw-editsection, .headerlink, .mw-cite-backlink,"
-    " .footnote-backref, span.linenos, .MathJax_Preview, .breadcrumb, .breadcrumbs,"
-    " div.modal:not(.show, .in, .open, .active, .is-active, [style*=block]))"
-    ":not(:has(main, article)),"  # a menu that was never closed holds the whole page
-    "table:is(.mbox, .ambox, .cmbox, .dmbox, .fmbox, .imbox, .ombox, .tmbox, .mbox-small,"
-    " .metadata.plainlinks, .sidebar.nomobile)"
-)
+_FURNITURE = """
+    [popover], #toc:not(span, td, th),
+    [role]:is([role=navigation], [role=banner], [role=contentinfo], [role=search],
+        [role=doc-backlink], [role$=dialog][aria-hidden=true]):not(:has(main, article)),
+    span[class]:is(.sortkey, .mw-editsection, .mw-cite-backlink, .linenos, .MathJax_Preview,
+        .navbar, .hatnote),
+    a[class]:is(.headerlink, .footnote-backref),
+    [class]:not(a, span, li, td, th, tr, img, sup):is(
+        [class*=nav]:is(.navbox, .vertical-navbox, .navbar, .navheader, .navfooter),
+        [class*=link]:is(.dablink, .rellink, table.metadata.plainlinks),
+        [class*=breadcrumb]:is(.breadcrumb, .breadcrumbs), .toc, .hatnote,
+        div.modal:not(.show, .in, .open, .active, .is-active, [style*=block]),
+        table:is(.mbox, .ambox, .cmbox, .dmbox, .fmbox, .imbox, .ombox, .tmbox, .mbox-small,
+            .sidebar.nomobile)
+    ):not(:has(main, article))
+"""  # a menu that was never closed holds the whole page
 _ARIA_TABLES = "[role]:is([role=table], [role=grid], [role=treegrid])"
 
 

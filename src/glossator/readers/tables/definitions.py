@@ -42,7 +42,7 @@ def find_sites(text: str) -> dict[str, list[Site]]:
             start = site.start()
             if short := _LAST_PIECE.search(text, max(start - _LONGEST_TERM - 1, 0), start):
                 sites[short[1]].append(site)
-    return dict(sites)
+    return {short: sorted(found, key=re.Match.start) for short, found in sites.items()}
 
 
 def defined_at(short: str, site: Site) -> Term | None:

@@ -7,14 +7,14 @@ from bisect import bisect_left
 from collections.abc import Mapping
 
 from glossator.document import Table, Term
-from glossator.readers.tables.definitions import defined_at, defined_in, find_sites, long_form
+from glossator.readers.tables.definitions import Site, defined_at, defined_in, find_sites, long_form
 
 _PIECE = re.compile(r"[^(),;:\[\]*†‡^]+")
 _PART = re.compile(r"[^\W_²³¹]+")
 _LETTERS = re.compile(r"[A-Z]{2,}")
 _FEW = 50  # terms, which are sooner sought one by one
 _STEM = 5  # letters
-_MOST_SITES = 200  # of one term
+_SITES_TRIED = 4  # on each side of a table, and from the start
 _LEGEND_REACH = 1500  # characters from its table, within which "W = Wins" is believed
 _CITATION = re.compile(r"Retrieved |ISBN |\bdoi:")  # a source's title explains no term
 
@@ -24,7 +24,7 @@ class Glossary:
 
     def __init__(self, text: str, declared: Mapping[str, Term]) -> None:
         self._declared, self._sites = declared, find_sites(text)
-        self._meanings: dict[str, list[Term]] = {}
+        self._terms: dict[tuple[str, int], Term | None] = {}  # by short form and site
         self._known = _with_plurals({*declared, *self._sites})
 
     def of(self, table: Table, own: Mapping[str, Term]) -> tuple[Term, ...]:
@@ -56,23 +56,29 @@ class Glossary:
 
     def _as_introduced(self, term: Term) -> Term:
         """Later mentions shorten or vary a meaning; its first definition is the one to give."""
-        meanings = self._meanings_of(term.term)
-        is_other = meanings and term.found != "abbr" and meanings[0].meaning != term.meaning
-        return meanings[0] if is_other and _stems(term) <= _stems(meanings[0]) else term
+        first = self._first(term.term, self._sites.get(term.term, [])[:_SITES_TRIED])
+        if not first or term.found == "abbr" or first.meaning == term.meaning:
+            return term
+        return first if _stems(term) <= _stems(first) else term
 
-    def _meanings_of(self, short: str) -> list[Term]:
-        if short not in self._meanings:
-            found = (defined_at(short, site) for site in self._sites.get(short, ())[:_MOST_SITES])
-            self._meanings[short] = sorted(filter(None, found), key=_start)
-        return self._meanings[short]
+    def _first(self, short: str, sites: list[Site]) -> Term | None:
+        for site in sites:
+            if (key := (short, site.start())) not in self._terms:
+                self._terms[key] = defined_at(short, site)
+            if term := self._terms[key]:
+                return term
+        return None
 
     def _in_text(self, short: str, table: Table) -> Term | None:
-        meanings = self._meanings_of(short)
-        at = bisect_left(meanings, table.end, key=_start)
-        for term in (*meanings[:at][-1:], *meanings[at : at + 1], *meanings[:1]):
-            is_near = table.start - _LEGEND_REACH < _start(term) < table.end + _LEGEND_REACH
-            if is_near or long_form(short, term.meaning):
-                return term
+        sites = self._sites.get(short, [])
+        at = bisect_left(sites, table.end, key=re.Match.start)
+        before, after = sites[max(at - _SITES_TRIED, 0) : at], sites[at : at + _SITES_TRIED]
+        for tried in (before[::-1], after, sites[:_SITES_TRIED]):
+            if term := self._first(short, tried):
+                start = term.start or 0
+                is_near = table.start - _LEGEND_REACH < start < table.end + _LEGEND_REACH
+                if is_near or long_form(short, term.meaning):
+                    return term
         return None
 
 
@@ -82,10 +88,6 @@ def _stems(term: Term) -> set[str]:
         for word in _PART.findall(term.meaning.lower())
         if word.isalpha()
     }
-
-
-def _start(term: Term) -> int:
-    return term.start or 0
 
 
 def _other_number(short: str) -> str:

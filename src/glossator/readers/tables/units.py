@@ -59,11 +59,9 @@ _STANDING = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z)]\.) ")
-# A quick test that spares most text the patterns above.
+# A quick test that spares most rows the patterns above.
 _CUE = re.compile(
-    r"in |mi[lo]|illi|thous|000|[%$£€¥₹:：千万萬億亿兆]|per ?cent|lakh|crore"
-    r"|t[as][ud]|m[ri][dg]|млн|млрд|тыс"
-    r"|(?:usd|eur|gbp|chf|jpy|[ca][au]d|rmb|cny|inr|[snd][eok]k|rs\.?) ?[kmb]|teur|[km]eur"
+    r"[(（$£€¥₹千万萬億亿兆：]|illi|ILLI|hous|HOUS|000|Mio|[Ii]n %|[A-Z][A-Z][RDPFYBK] ?[kmb]"
 )
 _LONGEST = 200
 _OPENING_ROWS = 4  # in which the units may stand, whether or not they count as the header
@@ -81,8 +79,6 @@ def scale_of(units: str) -> int | None:
 
 
 def _are_units(text: str) -> bool:
-    if not _CUE.search(text.lower()):
-        return False
     if _WITHOUT_SCALE.fullmatch(text):
         return True
     if (found := _SCALED.match(text)) is None:
@@ -131,7 +127,7 @@ def units_in_head(table: Table) -> str | None:
         cells = set(row) - {""}
         if number >= table.header_rows and len(cells) > 3:
             break  # the values have begun
-        if not _CUE.search("\t".join(cells).lower()):
+        if not _CUE.search("\t".join(cells)):
             continue
         found = {cell: units for cell in cells if (units := units_line(cell)) and units != "%"}
         if row[0] in found:
