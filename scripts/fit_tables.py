@@ -49,13 +49,13 @@ from scripts.table_report import Judged, calibration_report, judged, quality_rep
 
 SHARES = {IN_PLACE: AS_PUBLISHED, GATHERED: MASKED}
 # Pages as published are few, so their model is held back harder.
-RIDGES = {GATHERED: 0.0003, IN_PLACE: 0.005}
+RIDGES = {GATHERED: 0.0003, IN_PLACE: 0.003}
 MENTION_RIDGE, SUBJECT_RIDGE = 0.00001, 0.001
 # What a made page counts for beside a real one, in each fit.
 AS_LABELLED = {None: 1.0}
 PAIR_WORTH = {None: 1.0, SHORT: 0.15}
-SUBJECT_WORTH = {None: 1.0, SHORT: 0.15, FOREIGN: 0.05, FOREIGN_SHORT: 0.025}
-SELECTION_WORTH = {None: 1.0, FOREIGN: 0.05}
+SUBJECT_WORTH = {None: 1.0, SHORT: 0.15, FOREIGN: 0.03, FOREIGN_SHORT: 0.015}
+SELECTION_WORTH = {None: 1.0, FOREIGN: 0.02}
 UNLABELLED_WORTH = 0.5  # of a passage that the labels pass over: a label or a snippet, mostly
 
 CITING = ("cites it", "cites another")
@@ -66,7 +66,7 @@ RISING = frozenset(
     {*MATCH_FEATURES, *features_of("rows"), *features_of("abbreviations"), "results"}
 )
 SELECTIONS = {
-    "least": (0.125, 0.15, 0.2, 0.25, 0.3),  # above what a passage with nothing in common gets
+    "least": (0.125, 0.15, 0.2, 0.25, 0.3, 0.35),  # all above what an unrelated passage gets
     "caution": (0.25, 0.5, 0.75, 1.0, 1.5),
     "most": (8, 12, 16),
 }

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from glossator.arrays import Ids
 from glossator.document import Passage, Table
 from glossator.rank.page.layout import Layout
-from glossator.rank.page.texts import BODY, PageTexts, Texts
+from glossator.rank.page.texts import BODY, PageTexts, Texts, words_at
 from glossator.rank.scorer import Comparison
 
 if TYPE_CHECKING:
@@ -26,13 +26,14 @@ class PageComparison(Comparison):
     def __init__(self, layout: Layout, texts: PageTexts) -> None:
         self.layout, self.texts = layout, texts
         self.tables, self.passages = layout.tables, layout.passages
+        self.term_count = len(texts.kinds)
 
     @classmethod
     def of(
         cls, tables: Sequence[Table], passages: Sequence[Passage], language: str | None = None
     ) -> PageComparison:
         texts = PageTexts.of(tables, passages, language)
-        return cls(Layout.of(tables, passages, texts.words), texts)
+        return cls(Layout.of(tables, passages, texts.text), texts)
 
     def part(self, tables: range, passages: Ids) -> PageComparison:
         """A run of the tables and some of the passages, over only the terms that they have."""
@@ -54,9 +55,9 @@ class PageComparison(Comparison):
     def candidates(self) -> Counts:
         return self._counts(self.texts.passages)
 
-    @property
+    @cached_property
     def terms(self) -> Sequence[str]:
-        return self.texts.vocabulary
+        return self.texts.language.stems(words_at(self.texts.text, self.texts.samples))
 
     @property
     def query_texts(self) -> Sequence[str]:
@@ -69,27 +70,27 @@ class PageComparison(Comparison):
     @cached_property
     def prose_counts(self) -> Ids:
         """How often the passages have each term."""
-        return np.bincount(self.texts.passages.ids, minlength=len(self.terms))
+        return np.bincount(self.texts.passages.ids, minlength=self.term_count)
 
     def shared_words(self, table: int, passage: int, most: int = 8) -> tuple[str, ...]:
         """The passage's words that the table has too, the rarest on the page first."""
         texts = self.texts
         start, end = texts.passages.bounds[passage : passage + 2].tolist()
         terms = texts.passages.ids[start:end]
-        is_shared = self.in_tables[table].take(terms)
-        spellings = texts.spellings[start:end][is_shared].tolist()
-        spelling = dict(zip(terms[is_shared].tolist(), spellings, strict=True))
-        rarest = sorted(spelling, key=self.prose_counts.item)[:most]
-        return tuple([texts.words[spelling[term]] for term in rarest])
+        at = self.in_tables[table].take(terms).nonzero()[0]
+        places = dict(zip(terms.take(at).tolist(), at.tolist(), strict=True))
+        rarest = sorted(places, key=self.prose_counts.item)[:most]
+        spans = texts.spans.take([start + places[term] for term in rarest], axis=0)
+        return tuple(words_at(texts.text, spans))
 
     @cached_property
     def in_tables(self) -> NDArray[np.bool_]:
         """Whether each table has each term."""
-        cells, has = self.texts.tables, np.zeros((len(self.tables), len(self.terms)), bool)
-        has.put((cells.tables * len(self.terms) + cells.ids)[cells.parts <= BODY], True)
+        cells, has = self.texts.tables, np.zeros((len(self.tables), self.term_count), bool)
+        has.put((cells.tables * self.term_count + cells.ids)[cells.parts <= BODY], True)
         return has
 
     def _counts(self, texts: Texts) -> Counts:
         from glossator.text.matrices import count_ids
 
-        return count_ids(texts.ids, texts.bounds, len(self.terms))
+        return count_ids(texts.ids, texts.bounds, self.term_count)

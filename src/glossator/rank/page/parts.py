@@ -28,7 +28,7 @@ def page_parts(
     those near them, those that cite them, and those that share most rare terms."""
     page = PageComparison.of(tables, passages, language)
     is_small = len(passages) <= MOST_PASSAGES and len(tables) <= _MOST_TABLES
-    is_small = is_small and len(tables) * len(page.terms) <= _MOST_MARKS
+    is_small = is_small and len(tables) * page.term_count <= _MOST_MARKS
     if is_small and len(tables) * len(passages) <= MOST_PAIRS:
         yield page
         return
@@ -52,7 +52,7 @@ def _rare_postings(page: PageComparison) -> Texts:
         np.unique(page.texts.passages.ids * count + page.texts.passages.owners), count
     )
     is_rare = np.bincount(terms).take(terms) <= _RARE
-    return Texts.of(passages[is_rare], terms[is_rare].searchsorted(range(len(page.terms) + 1)))
+    return Texts.of(passages[is_rare], terms[is_rare].searchsorted(range(page.term_count + 1)))
 
 
 def _best(postings: Texts, terms: Ids, most: int) -> Ids:

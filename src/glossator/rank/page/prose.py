@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
-from glossator.arrays import Array
 from glossator.document import Passage
 from glossator.linear import Features
 from glossator.rank.page.comparison import PageComparison
-from glossator.text.languages import language_named
+from glossator.rank.page.keys import COMPARING, PRESENTING
 
 _OVERVIEW_NAME = (
     r"(?:abstract|introduction|background|summary|discussions?|conclusions?|concluding remarks"
@@ -31,16 +30,12 @@ _USUAL_STOP_WORDS = 0.4  # their share of running prose
 _FRAGMENT = 4  # tokens in a line, such as a menu's or a button's
 _FORM = ("no full stop", "question", "speaks to the reader", "lines", "overview", "results")
 
-_COMPARING = """higher highest lower lowest larger largest smaller smallest greater greatest least
-    compared respectively whereas ranged significantly increased decreased"""
-_PRESENTING = "table chart list following column row data tabelle tableau tabla tabela"
-
 
 def prose_features(page: PageComparison) -> Features:
     """Each has a value for each passage."""
     passages = page.texts.passages
     forms = np.array(list(map(_form, page.passages)), np.float32).T
-    comparing, presenting = _cue_counts(page)
+    kinds, count = page.texts.kinds.take(passages.ids), len(page.passages)
     term_shares = passages.lengths / np.maximum(page.texts.token_counts, 1)
     features = dict(zip(_FORM, forms, strict=True))
     lines = features["lines"] * _FRAGMENT
@@ -49,8 +44,8 @@ def prose_features(page: PageComparison) -> Features:
         "fragments": lines / (lines + page.texts.token_counts),
         "stop words": (1 - _USUAL_STOP_WORDS) - term_shares,
         "length": np.log1p(passages.lengths),
-        "comparing words": comparing,
-        "presenting words": presenting,
+        "comparing words": np.bincount(passages.owners[kinds == COMPARING], minlength=count),
+        "presenting words": np.bincount(passages.owners[kinds == PRESENTING], minlength=count),
     }
 
 
@@ -65,26 +60,6 @@ def _form(passage: Passage) -> tuple[float, ...]:
         text.count("\n") + 1,
         *_role(passage.headings),
     )
-
-
-def _cue_counts(page: PageComparison) -> Array:
-    """How many words each passage has that compare values, and that present data."""
-    passages, count = page.texts.passages, len(page.passages)
-    cues, kinds = _cues(), np.zeros(len(page.terms), np.intp)
-    for term in (
-        cues.keys() & page.terms[: passages.ids.max(initial=0) + 1]
-    ):  # the prose's are first
-        kinds[page.terms.index(term)] = cues[term]
-    places = kinds.take(passages.ids) * count + passages.owners
-    return np.bincount(places, minlength=3 * count)[count:].reshape(2, count)
-
-
-@cache
-def _cues() -> dict[str, int]:
-    """1 for the stem of a word that compares values, and 2 for one that presents data."""
-    stems = language_named("en").stems
-    lists = enumerate((_COMPARING, _PRESENTING), 1)
-    return {stem: kind for kind, words in lists for stem in stems(words.split())}
 
 
 @lru_cache(1024)

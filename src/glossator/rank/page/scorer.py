@@ -99,7 +99,7 @@ class PageScorer:
 
 
 def select_probable(
-    probabilities: Scores, in_place: NDArray[np.bool_] | bool = True, models: Models | None = None
+    probabilities: Scores, in_place: NDArray[np.bool_], models: Models | None = None
 ) -> NDArray[np.bool_]:
     """Nothing is selected for a table that no passage is likely to explain."""
     models = models or shipped_weights(__file__)

@@ -7,6 +7,7 @@ import numpy as np
 from glossator.arrays import Array
 from glossator.linear import Features
 from glossator.rank.page.comparison import PageComparison
+from glossator.rank.page.keys import WORD
 from glossator.rank.page.terms import SharedTerms
 
 # Words added to each count, so that a tiny table or page isn't judged by one word.
@@ -15,7 +16,7 @@ _SMALL_TABLE, _SMALL_PAGE, _FEW_WORDS = 10, 100, 2
 
 def subject_features(page: PageComparison, terms: SharedTerms, phrases: Array) -> Features:
     """Each has a value for each table, or one for all."""
-    is_word = np.fromiter(page.terms, "U1", len(page.terms)).view(np.uint32) > ord("9")
+    is_word = page.texts.kinds >= WORD
     distinct = np.array([np.count_nonzero(has) for has in page.in_tables])
     words = np.array([np.count_nonzero(has) for has in page.in_tables & is_word])
     found = terms.in_table * (terms.is_word * np.sign(terms.frequencies))

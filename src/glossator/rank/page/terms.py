@@ -8,14 +8,11 @@ import numpy as np
 
 from glossator.arrays import Array, Ids
 from glossator.rank.page.comparison import PageComparison
+from glossator.rank.page.keys import FIGURE, SMALL_NUMBER, STOP_WORD, WORD, YEAR
 from glossator.rank.page.texts import BODY, CAPTION, HEADER, PARTS
 
-_YEARS = frozenset(map(str, range(1900, 2100)))
-_AFTER_DIGITS = ":"  # words sort after it, and numbers before
-_SHORTEST_FIGURE = 3  # characters; shorter numbers are shared by chance
 _OPENING = 12  # terms: about a passage's first sentence
-_WORD, _YEAR, _FIGURE, _SMALL_NUMBER, _NOT_SHARED = range(5)
-_IS_KIND = np.eye(_NOT_SHARED + 1, dtype=np.float32)[:_NOT_SHARED]
+_KINDS = np.array([[WORD], [YEAR], [FIGURE], [SMALL_NUMBER]])  # the cues count as words
 
 
 class SharedTerms:
@@ -26,13 +23,13 @@ class SharedTerms:
 
     def __init__(self, page: PageComparison) -> None:
         prose, headings, cells = page.texts.passages, page.texts.headings, page.texts.tables
-        is_in_prose, is_in_tables = page.prose_counts > 0, np.zeros(len(page.terms), bool)
+        is_in_prose, is_in_tables = page.prose_counts > 0, np.zeros(page.term_count, bool)
         is_in_prose[headings.ids] = True
         is_in_tables[cells.ids] = True
         self.terms = (is_in_prose & is_in_tables).nonzero()[0]
         self.others = len(self.terms)
         self.width = width = self.others + 1
-        columns = np.full(len(page.terms), self.others)
+        columns = np.full(page.term_count, self.others)
         columns[self.terms] = np.arange(self.others)
         self.prose_columns, self.table_columns = columns.take(prose.ids), columns.take(cells.ids)
 
@@ -60,9 +57,8 @@ class SharedTerms:
         self.frequencies = self.in_prose.sum(axis=0)
         self.rarity = rarity(self.frequencies, count)
         self.contrast = 1 / np.maximum(self.in_table.sum(axis=0), 1)  # low if other tables have it
-        shared = map(page.terms.__getitem__, self.terms.tolist())
-        kinds = [_WORD if term >= _AFTER_DIGITS else _kind_of_number(term) for term in shared]
-        is_kind = _IS_KIND.take([*kinds, _NOT_SHARED], axis=1)
+        kinds = np.append(page.texts.kinds.take(self.terms), STOP_WORD)
+        is_kind = (np.minimum(kinds, WORD) == _KINDS).astype(np.float32)
         self.is_word, self.is_year, self.is_figure, self.is_small_number = is_kind
 
 
@@ -81,9 +77,3 @@ def marks(places: Ids, shape: tuple[int, int]) -> Array:
 def _sums(places: Ids, shape: tuple[int, ...], weights: Array | None = None) -> Array:
     """How often each place is listed, or the sum of its weights."""
     return np.bincount(places, weights, prod(shape)).astype(np.float32).reshape(shape)
-
-
-def _kind_of_number(term: str) -> int:
-    if len(term) < _SHORTEST_FIGURE:
-        return _SMALL_NUMBER
-    return _YEAR if term in _YEARS else _FIGURE

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence, Sized
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from glossator.arrays import Ids
+from glossator.arrays import Array, Ids, expand
 from glossator.document import Passage, Table
-from glossator.text.languages import STOP, Language, language_of
-from glossator.text.tokens import Tokens, number_distinct, tokenize_all
+from glossator.rank.page.keys import KIND_MASK, STOP_WORD, term_keys
+from glossator.text.languages import Language, language_named, language_of
+from glossator.text.tokens import Tokens, find_tokens, from_code_points
 
 # The parts of a table. The first three are the table as the paper has it.
 PARTS = CAPTION, HEADER, BODY, HEADINGS, NOTES, MEANINGS = range(6)
 
-_LANGUAGE_SAMPLE, _FEWEST_SAMPLED = 150, 50  # tokens
+_LANGUAGE_SAMPLE, _FEWEST_SAMPLED = 120, 50  # tokens
 _NEAREST_HEADINGS = 2  # of a table
 
 
@@ -32,14 +33,17 @@ class Texts(NamedTuple):
     @classmethod
     def of(cls, ids: Ids, bounds: Ids) -> Texts:
         lengths = _lengths(bounds)
-        return cls(ids, bounds, lengths, np.arange(len(lengths)).repeat(lengths))
+        return cls(ids, bounds, lengths, _owners(lengths))
 
     def text(self, number: int) -> Ids:
         return self.ids[self.bounds[number] : self.bounds[number + 1]]
 
+    def places(self, numbers: Ids) -> Ids:
+        """Where the ids of some texts are."""
+        return expand(self.bounds.take(numbers), self.lengths.take(numbers))[1]
+
     def take(self, numbers: Ids) -> Texts:
-        places, bounds = _places(self.bounds, numbers)
-        return Texts.of(self.ids.take(places), bounds)
+        return Texts.of(self.ids.take(self.places(numbers)), _bounds(self.lengths.take(numbers)))
 
 
 class TableTerms(NamedTuple):
@@ -54,49 +58,62 @@ class TableTerms(NamedTuple):
 
 @dataclass(frozen=True)
 class PageTexts:
-    vocabulary: list[str]
     passages: Texts
     headings: Texts  # the one just above each passage
     tables: TableTerms
     token_counts: Ids  # of each passage, with its stop words
-    spellings: Ids  # for each id of `passages`, its word unstemmed, among `words`
-    words: list[str]
+    kinds: Array  # of each term, as `keys` has them
+    language: Language
+    text: str  # all the texts, in lower case
+    spans: Ids  # a row for each id of the passages: where its word starts and ends in `text`
+    samples: Ids  # the same for each term: one word that has it
 
     @classmethod
     def of(
-        cls, tables: Sequence[Table], passages: Sequence[Passage], language: str | None
+        cls, tables: Sequence[Table], passages: Sequence[Passage], declared: str | None
     ) -> PageTexts:
         count, prose = len(passages), [passage.text for passage in passages]
         headings = [passage.headings[-1] if passage.headings else "" for passage in passages]
         parts = [part for table in tables for part in _parts(table)]
         rows = list(map(dict.fromkeys, chain.from_iterable(parts)))  # spans repeat a cell
-        # Headings and cells repeat, and each is tokenised only once.
-        numbers, distinct = number_distinct([*headings, *chain.from_iterable(rows)])
-        tokens, _, token_bounds = tokenize_all([*prose, *distinct])
+        texts = [*prose, *headings, *chain.from_iterable(rows)]
+        codes, starts, ends = find_tokens("\n".join(texts))
+        text, spans = from_code_points(codes), np.column_stack([starts, ends])
+        token_bounds = starts.searchsorted(_bounds(_sizes(texts) + 1))
         token_counts = _lengths(token_bounds[: count + 1])
-        terms = _language(tokens, prose, token_counts, language).terms(tokens)
+        if declared and declared.strip():
+            language = language_named(declared)
+        else:
+            language = language_of(_sample(text, spans, prose, token_counts))
 
-        kept = (terms.ids != STOP).nonzero()[0]
-        ids, bounds = terms.ids.take(kept), kept.searchsorted(token_bounds)
-        places, repeated_bounds = _places(bounds[count:], numbers)
-        repeated, first_cell = ids.take(places), repeated_bounds[count]
-        cell_lengths = _lengths(repeated_bounds[count:])
-        row_numbers = _owners(rows).repeat(cell_lengths)
-        table_numbers, part_numbers = np.divmod(_owners(parts), len(PARTS))
+        keys = term_keys(language, text, codes, starts, ends)
+        kept = (keys != STOP_WORD).nonzero()[0]
+        distinct, ids = np.unique(keys.take(kept), return_inverse=True)
+        samples, bounds = np.empty(len(distinct), np.intp), kept.searchsorted(token_bounds)
+        samples[ids] = kept
+
+        first_heading, first_cell = bounds[count], bounds[2 * count]
+        cell_lengths = _lengths(bounds[2 * count :])
+        row_numbers = _owners(_sizes(rows)).repeat(cell_lengths)
+        table_numbers, part_numbers = np.divmod(_owners(_sizes(parts)), len(PARTS))
         return cls(
-            terms.terms,
-            passages=Texts.of(ids[: bounds[count]], bounds[: count + 1]),
-            headings=Texts.of(repeated[:first_cell], repeated_bounds[: count + 1]),
+            passages=Texts.of(ids[:first_heading], bounds[: count + 1]),
+            headings=Texts.of(
+                ids[first_heading:first_cell], bounds[count : 2 * count + 1] - first_heading
+            ),
             tables=TableTerms(
-                repeated[first_cell:],
+                ids[first_cell:],
                 table_numbers.take(row_numbers),
                 part_numbers.take(row_numbers),
                 row_numbers,
                 cell_lengths.repeat(cell_lengths),
             ),
             token_counts=token_counts,
-            spellings=tokens.ids.take(kept[: bounds[count]]),
-            words=tokens.words,
+            kinds=(distinct & KIND_MASK).astype(np.intp),
+            language=language,
+            text=text,
+            spans=spans.take(kept[:first_heading], axis=0),
+            samples=spans.take(samples, axis=0),
         )
 
     def take(self, tables: range, passages: Ids) -> PageTexts:
@@ -106,14 +123,20 @@ class PageTexts:
         prose, headings = self.passages.take(passages), self.headings.take(passages)
         terms = np.unique(np.concatenate([prose.ids, headings.ids, cells.ids]))
         return PageTexts(
-            [self.vocabulary[term] for term in terms.tolist()],
             prose._replace(ids=terms.searchsorted(prose.ids)),
             headings._replace(ids=terms.searchsorted(headings.ids)),
             cells._replace(ids=terms.searchsorted(cells.ids), tables=cells.tables - tables.start),
             self.token_counts.take(passages),
-            self.spellings.take(_places(self.passages.bounds, passages)[0]),
-            self.words,
+            self.kinds.take(terms),
+            self.language,
+            self.text,
+            self.spans.take(self.passages.places(passages), axis=0),
+            self.samples.take(terms, axis=0),
         )
+
+
+def words_at(text: str, spans: Ids) -> list[str]:
+    return [text[start:end] for start, end in spans.tolist()]
 
 
 def _parts(table: Table) -> tuple[Sequence[Sequence[str]], ...]:
@@ -128,26 +151,30 @@ def _parts(table: Table) -> tuple[Sequence[Sequence[str]], ...]:
     )
 
 
-def _language(tokens: Tokens, prose: list[str], counts: Ids, declared: str | None) -> Language:
+def _sample(text: str, spans: Ids, prose: list[str], counts: Ids) -> Tokens:
     """Cells and lists have few function words, so whole sentences tell the language best."""
-    in_sentence = np.array([text.endswith(".") for text in prose], bool).repeat(counts)
-    sample = tokens.ids[: len(in_sentence)]
-    if np.count_nonzero(in_sentence) >= _FEWEST_SAMPLED:
-        sample = sample[in_sentence]
-    return language_of(replace(tokens, ids=sample[:_LANGUAGE_SAMPLE]), declared)
+    in_sentence = np.array([passage.endswith(".") for passage in prose], bool).repeat(counts)
+    sampled = in_sentence.nonzero()[0][:_LANGUAGE_SAMPLE]
+    if len(sampled) < _FEWEST_SAMPLED:
+        sampled = np.arange(min(len(in_sentence), _LANGUAGE_SAMPLE))
+    spans = spans.take(sampled, axis=0)
+    return Tokens(spans[:, 0], spans[:, 1], np.arange(len(spans)), words_at(text, spans))
 
 
-def _owners(groups: Sequence[Sized]) -> Ids:
+def _sizes(groups: Sequence[Sized]) -> Ids:
+    return np.fromiter(map(len, groups), np.intp, len(groups))
+
+
+def _owners(lengths: Ids) -> Ids:
     """The group that each member belongs to."""
-    return np.arange(len(groups)).repeat(np.fromiter(map(len, groups), np.intp, len(groups)))
+    return np.arange(len(lengths)).repeat(lengths)
+
+
+def _bounds(lengths: Ids) -> Ids:
+    bounds = np.zeros(len(lengths) + 1, np.intp)
+    lengths.cumsum(out=bounds[1:])
+    return bounds
 
 
 def _lengths(bounds: Ids) -> Ids:
     return bounds[1:] - bounds[:-1]
-
-
-def _places(bounds: Ids, numbers: Ids) -> tuple[Ids, Ids]:
-    """Where the ids of some texts are, and the bounds of those texts among them."""
-    lengths, taken = _lengths(bounds).take(numbers), np.zeros(len(numbers) + 1, np.intp)
-    lengths.cumsum(out=taken[1:])
-    return np.arange(taken[-1]) + (bounds.take(numbers) - taken[:-1]).repeat(lengths), taken
