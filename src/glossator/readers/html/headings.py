@@ -120,7 +120,7 @@ def _type_of(block: Block) -> _Type:
         if isinstance(node, Element):
             style = f"{node.attr('style') or ''};<{node.tag}>{style}"
             pending += [(child, style) for child in reversed(node.children)]
-        elif isinstance(node, Text) and node.data.strip("0123456789. \xa0\n\t\r"):
+        elif isinstance(node, Text) and node.data.strip().strip("0123456789."):
             is_bold = is_bold and (
                 "<b>" in style or "<strong>" in style or bool(BOLD.search(style))
             )

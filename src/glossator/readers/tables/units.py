@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from glossator.document import Table
 
@@ -14,7 +15,7 @@ _SCALES = {
     10**6: r"million(?:s|en)?\b|mio\b|millones|milhões|milioni|млн|百[万萬]",
     10**5: r"lakhs?\b",
     10**4: r"[万萬]",
-    10**3: r"thousands?\b|['’]000s?\b|000['’]?s\b|tsd\b|tausend|milliers|miles de|milhares"
+    10**3: r"thousands?\b|['’‘]000s?\b|000['’]?s\b|tsd\b|tausend|milliers|miles de|milhares"
     r"|migliaia|тыс|千",
 }
 _LETTER_SCALES = {"k": 10**3, "000": 10**3, "m": 10**6, "mn": 10**6, "mm": 10**6}
@@ -24,7 +25,7 @@ _CURRENCY = (
 )
 _SCALE = re.compile(
     "|".join(f"(?P<n{number}>{words})" for number, words in _SCALES.items())
-    + rf"|{_CURRENCY} ?['’]?(?P<letter>000|k|m[mn]?|bn?)\b|\b(?P<prefix>[kTM])(?:€|EUR\b|\$)",
+    + rf"|{_CURRENCY} ?['’‘]?(?P<letter>000|k|m[mn]?|bn?)\b|\b(?P<prefix>[kTM])(?:€|EUR\b|\$)",
     re.IGNORECASE,
 )
 _SUBJECT = r"(?:all |tabular |u\.?s\.? )*(?:amounts?|figures|dollars?|values|numbers|shares|data)"
@@ -35,11 +36,12 @@ _MEASURES = (
 )
 # What may stand before the scale, so that "(population 3 million)" is no statement of units.
 _SCALED = re.compile(
-    rf"(?:(?:unaudited|{_SUBJECT}|{_CURRENCY})[^\d()]{{0,70}}?)??"
-    rf"(?:(?:expressed |stated |angaben )?\b(?:in|en|em|в) )?(?:{_CURRENCY} ?|u\.?s\.? )??"
+    rf"(?:(?:unaudited|u\.s\.|{_SUBJECT}|{_CURRENCY})[^\d()]{{0,70}}?)??"
+    rf"(?:(?:expressed |stated |angaben )?\b(?:in|en|em|в) )?(?:{_CURRENCY} ?['’]?|u\.?s\.? )??"
     rf"(?P<scale>{_SCALE.pattern})",
     re.IGNORECASE,
 )
+_SCALED_MONEY = re.compile(rf"{_CURRENCY} ?['’‘]?(?:000|k|mn?|bn|million|billion)\b", re.IGNORECASE)
 _WITHOUT_SCALE = re.compile(
     rf"(?:units?|einheit|unité|[単单單]位) ?[:：] ?\S.{{0,40}}"
     rf"|(?:(?:{_SUBJECT}(?: are)? )?in )(?:{_MEASURES}|{_CURRENCY})(?:,? (?:except|unless) .*)?\.?"
@@ -129,16 +131,24 @@ def units_in_head(table: Table) -> str | None:
             break  # the values have begun
         if not _CUE.search("\t".join(cells)):
             continue
-        found = {cell: units for cell in cells if (units := units_line(cell)) and units != "%"}
-        if row[0] in found:
-            return found[row[0]]
+        if corner := units_line(row[0]):
+            return None if corner == "%" else corner
+        found = Counter(units for cell in row[1:] if cell and (units := _units_of_column(cell)))
         if len(found) == 1:
-            ((cell, units),) = found.items()
-            if len(cells) == 1 or 2 * row.count(cell) > _value_columns(table, row):
-                return units
+            if len(cells) == 1 or 2 * found.total() > _value_columns(table, row):
+                return next(iter(found))
         elif not found and not number and table.header_rows and (units := units_in(row[0])):
             return units
     return None
+
+
+def _units_of_column(name: str) -> str | None:
+    """As in "(in thousands)", "Sales (£m)" or "2019 €m"."""
+    if not _CUE.search(name) or len(name) > _LONGEST:
+        return None
+    ending = _SCALED_MONEY.search(name)
+    units = units_line(name) or units_in(name) or (ending and ending[0])
+    return units if units and units != "%" else None
 
 
 def _value_columns(table: Table, row: tuple[str, ...]) -> int:
