@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from itertools import islice
 from pathlib import PurePath
@@ -172,5 +172,6 @@ def _parse_page(source: Source) -> Document:
     return document
 
 
+@cache
 def _reader(name: str) -> ModuleType:
     return import_module(f"glossator.readers.{_FORMATS[name][0]}")
