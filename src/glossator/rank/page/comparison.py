@@ -32,8 +32,7 @@ class PageComparison(Comparison):
     def of(
         cls, tables: Sequence[Table], passages: Sequence[Passage], language: str | None = None
     ) -> PageComparison:
-        texts = PageTexts.of(tables, passages, language)
-        return cls(Layout.of(tables, passages, texts.text), texts)
+        return cls(Layout.of(tables, passages), PageTexts.of(tables, passages, language))
 
     def part(self, tables: range, passages: Ids) -> PageComparison:
         """A run of the tables and some of the passages, over only the terms that they have."""
@@ -78,10 +77,10 @@ class PageComparison(Comparison):
         start, end = texts.passages.bounds[passage : passage + 2].tolist()
         terms = texts.passages.ids[start:end]
         at = self.in_tables[table].take(terms).nonzero()[0]
-        places = dict(zip(terms.take(at).tolist(), at.tolist(), strict=True))
-        rarest = sorted(places, key=self.prose_counts.item)[:most]
-        spans = texts.spans.take([start + places[term] for term in rarest], axis=0)
-        return tuple(words_at(texts.text, spans))
+        found = texts.spans[start:end].take(at, axis=0).tolist()
+        spans = dict(zip(terms.take(at).tolist(), found, strict=True))
+        rarest = map(spans.__getitem__, sorted(spans, key=self.prose_counts.item)[:most])
+        return tuple([texts.text[first:last] for first, last in rarest])
 
     @cached_property
     def in_tables(self) -> NDArray[np.bool_]:

@@ -30,15 +30,15 @@ class Layout:
     citing: Sequence[set[int]]  # for each table, the passages that point at it
 
     @classmethod
-    def of(cls, tables: Sequence[Table], passages: Sequence[Passage], lower_text: str) -> Layout:
-        """`lower_text` has the passages. If no word in it is like "table", none is searched."""
+    def of(cls, tables: Sequence[Table], passages: Sequence[Passage]) -> Layout:
         starts = [passage.start for passage in passages]
         places = [bisect_left(starts, table.start) for table in tables]
         citing: list[set[int]] = [set() for _ in tables]
-        mentions = list(_by_link(tables, passages, starts))
-        if may_mention_table(lower_text):
-            mentions += [*_by_label(tables, passages), *_by_direction(tables, passages, places)]
-        for table, passage in mentions:
+        for table, passage in (
+            *_by_link(tables, passages, starts),
+            *_by_label(tables, passages),
+            *_by_direction(tables, passages, places),
+        ):
             citing[table].add(passage)
         return cls(
             tables,

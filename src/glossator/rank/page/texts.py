@@ -18,7 +18,9 @@ from glossator.text.tokens import Tokens, find_tokens, from_code_points
 # The parts of a table. The first three are the table as the paper has it.
 PARTS = CAPTION, HEADER, BODY, HEADINGS, NOTES, MEANINGS = range(6)
 
-_LANGUAGE_SAMPLE, _FEWEST_SAMPLED = 120, 50  # tokens
+_LANGUAGE_SAMPLE, _FEWEST_SAMPLED = 200, 50  # tokens
+_ENGLISH_SAMPLE = 5000  # characters
+_THE_EVERY = 200  # characters; English prose has "the" about twice as often
 _NEAREST_HEADINGS = 2  # of a table
 
 
@@ -81,10 +83,7 @@ class PageTexts:
         text, spans = from_code_points(codes), np.column_stack([starts, ends])
         token_bounds = starts.searchsorted(_bounds(_sizes(texts) + 1))
         token_counts = _lengths(token_bounds[: count + 1])
-        if declared and declared.strip():
-            language = language_named(declared)
-        else:
-            language = language_of(_sample(text, spans, prose, token_counts))
+        language = _language(declared, text, spans, prose, token_counts)
 
         keys = term_keys(language, text, codes, starts, ends)
         kept = (keys != STOP_WORD).nonzero()[0]
@@ -151,14 +150,23 @@ def _parts(table: Table) -> tuple[Sequence[Sequence[str]], ...]:
     )
 
 
-def _sample(text: str, spans: Ids, prose: list[str], counts: Ids) -> Tokens:
-    """Cells and lists have few function words, so whole sentences tell the language best."""
+def _language(
+    declared: str | None, text: str, spans: Ids, prose: list[str], counts: Ids
+) -> Language:
+    """`counts` are the tokens of each passage of `prose`, with which `text` and `spans` begin."""
+    if declared and declared.strip():
+        return language_named(declared)
+    length = min(sum(map(len, prose)), _ENGLISH_SAMPLE)
+    if text.count(" the ", 0, length) * _THE_EVERY > length:  # which spares most pages the rest
+        return language_named("en")
+    # Cells and lists have few function words, so whole sentences tell the language best.
     in_sentence = np.array([passage.endswith(".") for passage in prose], bool).repeat(counts)
     sampled = in_sentence.nonzero()[0][:_LANGUAGE_SAMPLE]
     if len(sampled) < _FEWEST_SAMPLED:
         sampled = np.arange(min(len(in_sentence), _LANGUAGE_SAMPLE))
     spans = spans.take(sampled, axis=0)
-    return Tokens(spans[:, 0], spans[:, 1], np.arange(len(spans)), words_at(text, spans))
+    words = words_at(text, spans)
+    return language_of(Tokens(spans[:, 0], spans[:, 1], np.arange(len(words)), words))
 
 
 def _sizes(groups: Sequence[Sized]) -> Ids:
