@@ -156,3 +156,10 @@ def test_the_command_gives_the_same_chunks_in_every_format(tmp_path, capfd):
     rows = parquet.read_table(next((tmp_path / "out").glob("*.parquet"))).to_pylist()
     for row, record in zip(rows, records, strict=True):
         assert all(row[name] == value for name, value in record.items() if name != "kind")
+
+
+@pytest.mark.parametrize(("repeats", "is_kept"), [(20, False), (1, True)])
+def test_page_numbers_go_and_a_count_stays(repeats, is_kept):
+    pages = "".join(f"<p>{BREAD * repeats}</p><div>Bakery | {n}</div>" for n in range(3, 9))
+    text = " ".join(chunk.text for chunk in glossator.chunks(glossator.read(pages.encode())))
+    assert ("Bakery" in text, text.count("kneads")) == (is_kept, 6 * repeats)

@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from glossator.document import Block, Document
 from glossator.text.sentences import paragraph_spans
+
+
+# "15", "- 15 -", "Page 15" or "Acme | Annual report | 15"
+_PAGE_NUMBER = re.compile(r"(.{0,80}\| ?|page |[-–—] ?|)(\d{1,3})(?: ?[-–—])?", re.IGNORECASE)
+_FEWEST_PAGES = 5
+_SHORTEST_PAGE = 1000  # characters, on average
 
 
 @dataclass
@@ -26,6 +34,7 @@ class Run:
 def prose_runs(document: Document) -> list[Run]:
     """All the text that is neither in a table's record nor a heading over something."""
     blocks = list(_paragraphs_apart(document.text, document.blocks or _plain_blocks(document)))
+    blocks = _without_page_numbers(document.text, blocks)
     tables = {table.index for table in document.tables}
     runs = [Run(())]
     path: list[Block] = []
@@ -48,6 +57,22 @@ def prose_runs(document: Document) -> list[Run]:
             continue
         runs[-1].blocks.append(block)
     return [run for run in runs if run.blocks]
+
+
+def _without_page_numbers(text: str, blocks: list[Block]) -> list[Block]:
+    """Lines of one form that count up by one, a page apart, would be chunks that say nothing."""
+    series: dict[str, dict[Block, int]] = {}
+    for block in blocks:
+        is_line = block.kind in ("other", "paragraph")
+        if is_line and (line := _PAGE_NUMBER.fullmatch(text, block.start, block.end)):
+            series.setdefault(line[1], {})[block] = int(line[2])
+    dropped: set[Block] = set()
+    for lines in series.values():
+        steps = [(a, b) for a, b in pairwise(lines) if lines[b] == lines[a] + 1]
+        length = sum(b.start - a.end for a, b in steps)
+        if len(steps) >= _FEWEST_PAGES - 1 and length >= _SHORTEST_PAGE * len(steps):
+            dropped.update(*steps)
+    return [block for block in blocks if block not in dropped]
 
 
 def _paragraphs_apart(text: str, blocks: Iterable[Block]) -> Iterator[Block]:
