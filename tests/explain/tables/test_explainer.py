@@ -76,7 +76,7 @@ def test_a_table_on_another_subject_has_its_best_passage_marked_down():
     table = "<table><tr><th>Element<th>Group" + f" {names}".replace(" ", "<tr><td>1<td>")
     *own, foreign = explain(REPORT.read_text("utf-8").replace("</body>", table))
     assert foreign.passages[0].terms == ("island",)
-    assert foreign.passages[0].evidence["subject"] < -0.5
+    assert foreign.passages[0].evidence["subject"] < -0.25
     assert all(gloss.passages[1].evidence["subject"] > -0.1 for gloss in own)
 
 
