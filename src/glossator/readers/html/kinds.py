@@ -13,7 +13,7 @@ from glossator.readers.html.tree import HEADINGS
 MARKER = r"[•●○◦▪■□·*†‡§¶]{1,3}|\(\w{1,3}\)|\[\w{1,3}\]"  # of a list item or a note
 
 _ITEM_MARKER = re.compile(rf"{MARKER}|[-–—o☐☒\uf0a7\uf0b7]")
-_NUMBERING = re.compile(r"\w{1,2}[.)]?")
+_NUMBERING = re.compile(r"\^?\w{1,2}[.)]?")
 AMOUNT = re.compile(r"[-−–+(<>~$€£¥ ]*+\d[\d.,' ]*+[%)a-zA-Z ]{0,3}(?:\^\w)?")
 BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)|font\s*:\s*bold", re.IGNORECASE)
 _FIELDS = "input:not([type=hidden i], [type=checkbox i], [type=radio i]), select"
@@ -161,7 +161,8 @@ def _is_item(values: list[str]) -> bool:
     marker, text = values
     if _ITEM_MARKER.fullmatch(marker):
         return len(text) > 20 or not (marker[1:-1].isalnum() or AMOUNT.fullmatch(text))
-    return len(text) > 80 and _NUMBERING.fullmatch(marker) is not None
+    is_sentence = len(text) > 80 or (text[-1] == "." and " " in text and text[-2].islower())
+    return is_sentence and _NUMBERING.fullmatch(marker) is not None
 
 
 def _looks_like_data(cells: Cells, filled: list[list[str]]) -> bool:

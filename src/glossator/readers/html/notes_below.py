@@ -17,7 +17,8 @@ from glossator.readers.tables.marks import Marks, follows_on, has_opening, is_si
 _REMARK = re.compile(
     r"(?:not[ea]s?|sources?|abbreviations?|key|legend|quellen?|anmerkung(?:en)?|fuentes?"
     r"|font[ei]s?|источник|примечание|[备備]?[注註]|備考|出[典所]|(?:[资資]料|[数數][据據])?[来來]源)\s?[:：]"
-    r"|notes?\. |[(（](?:注|出典|出所)\d?[)）]|※|see (?:accompanying|notes to) ",
+    r"|notes?\. |[(（](?:注|出典|出所)\d?[)）]|※|see (?:accompanying|notes to) "
+    r"|(?:significant |bold )?values (?:are|in) |(?:data|results) are (?:mean|expressed|presented)",
     re.IGNORECASE,
 )
 _NOTES_TITLE = re.compile(
@@ -32,7 +33,7 @@ _DECLARED = (
 _PAGE_FURNITURE = re.compile(
     r"[-–\s]*(?:\w-)?\d{1,3}[-–\s]*|[-_—]+|table of contents|.*\| \d+", re.I
 )
-_KEY = re.compile(r"(\S{1,12}?) ?[,:=–—]")
+_KEY = re.compile(r"(\S{1,12}?)(?: ?[,:=–—]|(?<=[A-Z]{2}) )")
 SENTENCE = re.compile(r"(?:\S+ ){3}.*[.。]\)?\Z")
 _MOST_SKIPPED = 4  # blocks between a table and its notes, such as those of a page break
 _SHORT_LINE = 80

@@ -19,7 +19,9 @@ _UNREAD_TAGS = """
     noscript rp rt rtc script style svg template textarea title video
 """
 _TAGS_TO_VISIT = (
-    frozenset([*_UNREAD_TAGS.split(), "br", "details", "select"]) | FORMULA_TAGS | STRUCK_TAGS
+    frozenset([*_UNREAD_TAGS.split(), "br", "button", "details", "select"])
+    | FORMULA_TAGS
+    | STRUCK_TAGS
 )
 _SEEN = "dialog[open], :not(body) > footer, footer:has(th), nav:has(main, article)"
 # Each group opens with a test that most elements fail, which spares them the rest.
@@ -93,6 +95,8 @@ def _show(element: Element) -> None:
         return
     if tag == "br":
         element.replace_with(Text(BREAK))
+    elif tag == "button":  # a box of its own
+        element.append(Text(" "))
     elif tag in STRUCK_TAGS:
         mark_struck(element)
     elif tag == "select":

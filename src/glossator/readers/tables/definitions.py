@@ -20,6 +20,7 @@ _LISTED = re.compile(
     r"( ?= ?|: | ?[–—] ?| - |[,;] | (?:stands for|denotes|indicates|means) )"
     r"(?=([^\W_](?:[^;.=:]|\.(?=\S)){2,120}))"
 )
+_UNPUNCTUATED = re.compile(r"(?:\A|(?<=[.;,] ))([A-Z][A-Z\d]{1,5}) ([^\W\d][^,;.]{4,80})")
 _NEXT_ENTRY = re.compile(r"(?:,| and) (?:\S*[A-Z]\S*[A-Z\d]\S*(?:,.*)?|\S{1,2}, .*|\S{1,12} ?)\Z")
 _LAST_PIECE = re.compile(r"(?<![^\s(,;:])([^\s(),;:]{1,12}) ?\Z")
 _WORD = re.compile(r"[^\W_]+")
@@ -91,6 +92,9 @@ def defined_in(note: str) -> Iterator[Term]:
     for site in _LONG_THEN_SHORT.finditer(note):
         if term := defined_at(site[1], site):
             yield term._replace(found="note", start=None)
+    pairs = [pair for pair in _UNPUNCTUATED.findall(note) if long_form(*pair) == pair[1]]
+    if len(pairs) > 1:  # "WE West Europe, CE Central Europe"
+        yield from (Term(short, meaning, "note") for short, meaning in pairs)
     entries = [entry for entry in _LISTED.finditer(note) if is_term(entry[1])]
     for entry in entries:
         short, sign, meaning = entry.groups()

@@ -60,8 +60,8 @@ class _Open(NamedTuple):
         if not line.is_label:
             return is_after_gap and not line.is_total and not self.first.is_label
         # Capitals stand over plain labels, and those over labels with a colon.
-        if label.name.isupper() and not line.name.isupper():
-            return not self.first.is_label
+        if label.name.isupper():
+            return line.name.isupper() or not self.first.is_label
         is_lesser = line.name.endswith(":") and not label.name.endswith(":") and not is_after_gap
         return not is_lesser and (not self.first.is_label or line.name.isupper())
 

@@ -42,6 +42,7 @@ _SCALED = re.compile(
     re.IGNORECASE,
 )
 _SCALED_MONEY = re.compile(rf"{_CURRENCY} ?['’‘]?(?:000|k|mn?|bn|million|billion)\b", re.IGNORECASE)
+_QUALIFIER = re.compile(r" (?:except|unless|of (?:\S+ ){0,2}\S+(?:\Z|,| except| unless))")
 _WITHOUT_SCALE = re.compile(
     rf"(?:units?|einheit|unité|[単单單]位) ?[:：] ?\S.{{0,40}}"
     rf"|(?:(?:{_SUBJECT}(?: are)? )?in )(?:{_MEASURES}|{_CURRENCY})(?:,? (?:except|unless) .*)?\.?"
@@ -88,7 +89,7 @@ def _are_units(text: str) -> bool:
     rest, letter = text[found.end() :], found["scale"][0]
     if letter.isalpha() and letter.upper() == letter.lower():  # Chinese or Japanese
         return len(rest) <= 6 and not found.start("scale") and rest[-1:] in "円元人株吨"
-    is_plain = not rest[:2].strip().isalpha() or rest.startswith((" of ", " except", " unless"))
+    is_plain = not rest[:2].strip().isalpha() or _QUALIFIER.match(rest) is not None
     return is_plain or len(rest) <= 10
 
 
