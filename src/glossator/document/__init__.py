@@ -104,3 +104,4 @@ class Document:
     verbatim: Sequence[Span] = ()  # code and the like, which is never corrected
     direction: str | None = None  # "rtl" or "ltr", if declared
     blocks: tuple[Block, ...] = ()  # all the text, in order; empty if the format has no structure
+    scanned_pages: tuple[int, ...] = ()  # of a PDF: images with no text, which were not read
