@@ -101,9 +101,10 @@ class Cells:
         places = {}
         rows = ((number, cells) for number, cells in enumerate(self.rows) if cells)
         for top, (number, cells) in enumerate(rows):
-            for cell in wanted.intersection(cells):
-                column = cells.index(cell)
-                column = self._starts[number][column] if number in self._starts else column
+            for at, cell in () if wanted.isdisjoint(cells) else enumerate(cells):
+                if cell not in wanted:
+                    continue
+                column = self._starts[number][at] if number in self._starts else at
                 left = min(bisect_left(self._columns, column), len(self._columns) - 1)
                 *_, height, width = covers.get((top, left), (1, 1))
                 places[cell] = list(product(range(top, top + height), range(left, left + width)))

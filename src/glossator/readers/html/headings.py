@@ -10,7 +10,7 @@ from turbohtml import Element, Node, Text
 
 from glossator.readers.html.blocks import Block, Role, is_own_text
 from glossator.readers.html.kinds import BOLD
-from glossator.readers.html.tree import BLOCKS, squeeze
+from glossator.readers.html.tree import BLOCKS
 
 TYPE_HEADING_LEVEL = 7  # the outermost of them, below <h6>
 
@@ -158,24 +158,3 @@ def _set_levels(blocks: list[Block], types: dict[int, _Type]) -> None:
         block.role, block.level = Role.HEADING, TYPE_HEADING_LEVEL + len(path)
         path.append(found)
         last = found
-
-
-def panel_title(table: Element, headings: tuple[str, ...]) -> tuple[str, ...]:
-    """The label of the tab or the folded part that holds the table, which heads nothing else."""
-    if (panel := table.closest("details, [role=tabpanel]")) is None:
-        return ()
-    label = panel.select_one(":scope > summary") if panel.tag == "details" else _tab_of(panel)
-    title = squeeze(label.text if label else panel.attr("aria-label") or "")
-    return (title,) if title and len(title) <= _LONGEST_LINE and title not in headings else ()
-
-
-def _tab_of(panel: Element) -> Element | None:
-    """The tab that names it, or else the one in the same place among the tabs."""
-    group = panel.closest(":has([role=tab])")
-    tabs = group.select("[role=tab]") if group else []
-    for tab in tabs:
-        is_named = tab.attr("id") and tab.attr("id") == panel.attr("aria-labelledby")
-        if is_named or (panel.attr("id") and tab.attr("aria-controls") == panel.attr("id")):
-            return tab
-    panels = group.select("[role=tabpanel]") if group else []
-    return tabs[panels.index(panel)] if len(tabs) == len(panels) and panel in panels else None

@@ -15,7 +15,7 @@ from glossator.readers.html.captions import find_captions, links_to_tables, own_
 from glossator.readers.html.declared import Declared
 from glossator.readers.html.grids import Allowance, Cells
 from glossator.readers.html.headers import count_header_columns, count_header_rows
-from glossator.readers.html.headings import find_headings, panel_title
+from glossator.readers.html.headings import find_headings
 from glossator.readers.html.kinds import Kind, kind_of
 from glossator.readers.html.linked_notes import LinkedNotes
 from glossator.readers.html.links import PageAddress, find_links
@@ -154,7 +154,7 @@ class _Page:
                     caption=captions.get(position),
                     title=title,
                     owner=self.identity.owner,
-                    headings=headings + panel_title(cells.table, headings),
+                    headings=headings + self.tree.panels.title(cells.table, headings),
                     section=section,
                     start=block.start,
                     end=end,

@@ -9,6 +9,7 @@ from turbohtml import Element, Text
 
 from glossator.errors import InputError
 from glossator.readers.html.inline import mark_struck
+from glossator.readers.html.panels import Panels
 
 MOST_RULE_TESTS = 1_000_000_000  # the rules that may apply, times the page's elements
 
@@ -28,22 +29,16 @@ _NAME = re.compile(r"[.#]([\w-]+)")
 _INLINE_TAGS = frozenset(["a", "b", "code", "em", "font", "i", "label", "small", "span", "strong"])
 _BLOCK_DISPLAYS = ("block", "flex", "grid")
 _FEW_RULES = 20  # trying these on every element is quicker than listing the page's classes
-_PANELS = (
-    "[role=tabpanel], [class*=tabpanel i], [class*=tab-pane], [class*=tabs-panel],"
-    " [class*=tabs__panel], [class*=tab-content], [class*=tabcontent i], .tab-content > *,"
-    " [class*=accordion i], [class*=accordion i] > *, .collapse, .panel-collapse,"
-    " div[class*=collapsible-content], [aria-expanded] + :has(table), .accordion + .panel"
-)
 
 
-def apply_inline_style(element: Element, body: Element) -> None:
+def apply_inline_style(element: Element, panels: Panels) -> None:
     style = element.attr("style") or ""
     style = _CSS_COMMENT.sub("", style) if "/*" in style else style
     display, hidden = _display(style), element.attr("hidden")
     is_hidden = hidden is not None and hidden.lower() != "until-found" and not display
     if is_hidden or display == "none" or is_collapsed(element):
         # A column's cells lie elsewhere.
-        if element.tag not in ("col", "colgroup") and not _is_panel(element, body):
+        if element.tag not in ("col", "colgroup") and not panels.is_panel(element):
             element.extract()
     elif _INVISIBLE.search(style):
         _blank(element)
@@ -68,19 +63,6 @@ def _lay_out(element: Element, display: str) -> None:
         element.tag = "span"
 
 
-def _is_panel(element: Element, body: Element) -> bool:
-    """Whether it is a closed tab or a folded part of an accordion, which a click opens."""
-    if element.tag not in ("div", "section", "article", "li", "dd"):
-        return False
-    if element.matches(_PANELS):
-        return not element.closest("td, th") or element.select_one("table") is not None
-    name = element.attr("id") or ""
-    if not _NAME.fullmatch(f"#{name}") or element.select_one("table") is None:
-        return False
-    opener = f"[aria-controls~='{name}']:not([aria-haspopup]), [class*=tab] [href='#{name}']"
-    return not element.matches("[role$=dialog]") and body.select_one(opener) is not None
-
-
 def _blank(invisible: Element) -> None:
     """It keeps its place, and so do the parts that are made visible again."""
     pending = list(invisible.children)
@@ -101,7 +83,7 @@ def is_collapsed(element: Element) -> bool:
     return invisible is not None and invisible[1].lower() == "collapse"
 
 
-def apply_style_sheets(sheets: list[Element], body: Element, source: str) -> None:
+def apply_style_sheets(sheets: list[Element], body: Element, panels: Panels, source: str) -> None:
     """Apply the page's own plain rules to the parts of tables, and to spans of a line.
 
     Whatever another rule may show again stays, and so do the blocks of prose: scripts reveal them.
@@ -121,7 +103,7 @@ def apply_style_sheets(sheets: list[Element], body: Element, source: str) -> Non
     shown = _any_of(showing)
     for element in body.select(f":is(table *, span){_any_of(hiding)}") if hiding else ():
         is_shown = element.matches(shown) or _display(element.attr("style") or "")
-        if not is_shown and not _is_panel(element, body):
+        if not is_shown and not panels.is_panel(element):
             element.extract()
     for element in body.select(f":is(td, th) {_any_of(breaking)}") if breaking else ():
         if element.tag in _INLINE_TAGS and not _display(element.attr("style") or ""):

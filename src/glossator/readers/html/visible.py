@@ -10,6 +10,7 @@ from glossator.readers.html.assembly import convert_aria_tables, join_fixed_head
 from glossator.readers.html.formulas import FORMULA_TAGS, write_formula
 from glossator.readers.html.inline import HINTS, STRUCK_TAGS, mark_struck, silence
 from glossator.readers.html.owner import Identity, identify
+from glossator.readers.html.panels import Panels
 from glossator.readers.html.parsing import parse_tree
 from glossator.readers.html.styles import STYLED, apply_inline_style, apply_style_sheets
 from glossator.readers.html.tree import BREAK
@@ -49,6 +50,7 @@ class Tree:
     body: Element
     table_numbers: dict[Element, int]  # counted before anything was taken out
     identity: Identity
+    panels: Panels
     language: str | None
     direction: str | None
     base: str | None  # the href of <base>
@@ -67,6 +69,7 @@ def visible_tree(markup: str, source: str) -> Tree:
         body,
         {table: number for number, table in enumerate(tables)},
         identify(root, head),
+        Panels(body),
         language=root.attr("lang") or root.attr("xml:lang") or None,
         direction=direction if direction in ("rtl", "ltr") else None,
         base=base.attr("href") if base else None,
@@ -77,9 +80,9 @@ def visible_tree(markup: str, source: str) -> Tree:
     # Formulas come first: their sources are hidden, beside a drawing of them.
     elements = list(body.iter_elements(_TAGS_TO_VISIT))
     elements = [e for e in elements if e.tag not in FORMULA_TAGS or not write_formula(e)]
-    apply_style_sheets(sheets, body, source)
+    apply_style_sheets(sheets, body, tree.panels, source)
     for element in body.select(STYLED):
-        apply_inline_style(element, body)
+        apply_inline_style(element, tree.panels)
     for element in elements:
         _show(element)
     for hint in body.select(HINTS):

@@ -142,7 +142,7 @@ def _labels(table: Table, rows: Sequence[Row]) -> set[int]:
     spanning = {s.row for s in table.spans if not s.column and 2 * s.width > width}
     # Where labels are few and one opens the body, the plain ones are labels too.
     first = next(n for n in range(table.header_rows, len(rows)) if any(rows[n]))
-    are_few = 2 * len(lone) <= filled
+    are_few = 2 * sum(not text.endswith(":") for text in lone.values()) <= filled
     is_grouped = are_few and (first in lone or (width > 2 and _has_amounts(body)))
     labels = set()
     for number, text in lone.items():
