@@ -13,7 +13,7 @@ import glossator
 from glossator import Document, Index, InputError, Span
 from glossator.arrays import Strings
 from glossator.explain.words.explainer import WordExplainer
-from glossator.index import checked, store
+from glossator.index import checked, opening
 from glossator.index.format import MANIFEST
 from glossator.workers import Workers
 
@@ -140,12 +140,12 @@ def test_a_worker_keeps_its_index_through_a_rebuild_and_a_new_worker_refuses(pat
 
 
 def test_opening_follows_a_rebuild_that_overtakes_it(path, monkeypatch):
-    open_arrays = store.open_arrays
+    open_arrays = opening.open_arrays
 
     def rebuild_first(*arguments):
         monkeypatch.undo()
         Index.build(BOOTS, path, jobs=1)
         return open_arrays(*arguments)
 
-    monkeypatch.setattr(store, "open_arrays", rebuild_first)
+    monkeypatch.setattr(opening, "open_arrays", rebuild_first)
     assert list(Index.open(path).titles) == ["Boot"]

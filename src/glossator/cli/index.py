@@ -52,9 +52,10 @@ def _add_build_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("sources", nargs="*", metavar="SOURCE", help="a dump, page, glossary, folder, glob or URL")
     add("-o", "--output", required=True, metavar="DIR", help="a new path, or an index to replace")
-    add("--language", metavar="CODE", help="for stems and stop words (default: the corpus's own)")
+    add("--language", metavar="CODE", help="for stems and stop words (default: most documents')")
     add("--contexts", type=positive, default=100, metavar="N", help="kept an entry (default: 100)")
     add("--seed", type=int, default=0, metavar="N", help="for the sample of contexts (default: 0)")
+    add("--contact", metavar="EMAIL", help="sent to a wiki; --wiki and --articles need it")
 
     add = parser.add_argument_group("download a Wikimedia dump").add_argument
     add("--wiki", metavar="NAME", help="the wiki's database name, such as simplewiki or dewiki")
@@ -65,7 +66,6 @@ def _add_build_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("ask a live wiki about a list of articles").add_argument
     add("--articles", metavar="FILE", help="the candidates: a title or an address a line")
     add("--api", metavar="URL", help="the wiki's api.php")
-    add("--contact", metavar="EMAIL", help="sent with each request, as Wikimedia requires")
     add_workers(parser)
 
 

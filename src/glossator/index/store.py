@@ -15,9 +15,9 @@ from glossator.arrays import Array, Ids, expand
 from glossator.document import Document
 from glossator.errors import InputError
 from glossator.index.checked import CheckedArray, Runs, StoredStrings, TitlesOrOthers
-from glossator.index.format import FORMAT_VERSION, Manifest, open_arrays, read_manifest, reading
+from glossator.index.format import reading
 from glossator.index.keys import Keys, keys_of
-from glossator.index.migration import migrated
+from glossator.index.opening import open_index
 from glossator.rank.term_weights import TermStatistics
 from glossator.text.languages import language_named
 
@@ -43,7 +43,7 @@ class Index:
 
     def __init__(self, path: str | os.PathLike[str], *, verify: bool = False) -> None:
         self.path = Path(path).absolute()
-        self._manifest, self._arrays = _open(Path(path), verify)
+        self._manifest, self._arrays = open_index(Path(path), verify)
         with reading(Path(path)):
             self.language = language_named(self._manifest["language"], self._manifest["stemmer"])
             self.total_words: int = max(self._manifest["tokens"], 1)  # others divide by it
@@ -231,24 +231,6 @@ class Index:
 
     def _titles_or(self, name: str, entries: str) -> TitlesOrOthers:
         return TitlesOrOthers(self._runs(name), self._arrays[entries], self.titles)
-
-
-def _open(path: Path, verify: bool) -> tuple[Manifest, dict[str, CheckedArray]]:
-    """A rebuild may remove the arrays after their manifest was read. Then the new ones are read."""
-    while True:
-        found = read_manifest(path)
-        try:
-            is_current = found["format"] == FORMAT_VERSION
-            home = path if is_current else migrated(path, found, verify=verify)
-            manifest = found if is_current else read_manifest(home)
-            arrays = open_arrays(home, manifest)
-        except InputError:
-            if read_manifest(path) == found:
-                raise
-        else:
-            for array in arrays.values() if verify else ():
-                array.whole()
-            return manifest | {"format": found["format"]}, arrays
 
 
 def _arrive(path: Path, fingerprint: str) -> Index:
