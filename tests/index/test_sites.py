@@ -41,6 +41,7 @@ def test_a_moved_site_meets_its_index_however_its_pages_are_named(given, tmp_pat
     Path("terms.csv").write_text("term,definition\nKeel,The spine of a boat.")
     index = Index.build([given(Path("site")), given(Path("terms.csv"))], "index", jobs=1)
     assert tmp_path.name.encode() not in stored_bytes(index)
+    assert index.info()["sources"][0].endswith("fleet/index.html")
     assert not any("/" in name for name in index.names)
     moved = Path(shutil.move("site", tmp_path / "far/away")).absolute()
     expected = {

@@ -175,12 +175,12 @@ class Build:
     def _describe(
         self, inputs: Sequence[Input], staging: Staging, shards: Sequence[Shard]
     ) -> dict[str, Any]:
-        names = list(dict.fromkeys(_name_of(item) for item in inputs if item not in staging.unread))
+        read = list({_name_of(item): item for item in inputs if _was_read(item, staging)}.values())
         return {
             "language": staging.language,
             "stemmer": language_named(staging.language).stemmer,
-            "sources": [_without_folders(name) for name in names[:_SOURCES_NAMED]],
-            "source_count": len(names),
+            "sources": list(map(_public_name, read[:_SOURCES_NAMED])),
+            "source_count": len(read),
             "contexts_per_entry": self.contexts,
             "seed": self.seed,
             "documents": sum(shard.documents for shard in shards),
@@ -192,9 +192,16 @@ def _name_of(item: Input) -> str:
     return item.name if isinstance(item, Source) else without_secrets(item.source)
 
 
-def _without_folders(name: str) -> str:
+def _was_read(item: Input, staging: Staging) -> bool:
+    return item not in staging.unread and not (isinstance(item, Source) and item.passed_over)
+
+
+def _public_name(item: Input) -> str:
     """An index gets passed around, so it doesn't say where on a disk its sources lay."""
-    return Path(name).name if name.startswith(FILE) or Path(name).is_absolute() else name
+    name = _name_of(item)
+    if not (name.startswith(FILE) or Path(name).is_absolute()):
+        return name
+    return (isinstance(item, Source) and item.inner_path) or Path(name).name
 
 
 def _documents_in(index: Path) -> int:
