@@ -45,4 +45,5 @@ def curve_figure(segmentation: Segmentation) -> Markup:
         for number, (edge, span) in enumerate(zip(edges, segmentation.spans, strict=True), 1)
         if len(edges) <= _MOST_NUMBERED
     )
-    return element("figure.curve", element("div", drawing, numbers), element("figcaption", caption))
+    parts = element("div", drawing, numbers), element("figcaption", caption)
+    return element("figure.curve", parts, lang="en", dir="ltr")

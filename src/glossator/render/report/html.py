@@ -10,6 +10,7 @@ from importlib.resources import files
 from typing import TypeAlias
 
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+_VOID = ("input",)  # elements with no end tag
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -44,7 +45,7 @@ def element(name: str, /, *content: Content, **attributes: str | float | None) -
         for key, value in attributes.items()
         if value is not None
     )
-    return Markup(f"<{tag}{listed}>{markup(content)}</{tag}>")
+    return Markup(f"<{tag}{listed}>" + ("" if tag in _VOID else f"{markup(content)}</{tag}>"))
 
 
 def web_link(text: str, url: str | None) -> Markup:
@@ -55,6 +56,7 @@ def web_link(text: str, url: str | None) -> Markup:
 
 
 @cache
-def asset(name: str) -> Markup:
-    """A style sheet or script of this package."""
-    return Markup((files(__package__) / "assets" / name).read_text("utf-8"))
+def assets(*names: str) -> Markup:
+    """Style sheets or scripts of this package, one after another."""
+    folder = files(__package__) / "assets"
+    return Markup("\n".join((folder / name).read_text("utf-8") for name in names))

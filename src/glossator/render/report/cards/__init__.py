@@ -1,0 +1,1 @@
+"""One gloss as HTML. The report and notebooks show the same cards."""
