@@ -108,6 +108,8 @@ class Task:
         outcome.pieces = self._render(findings)
         outcome.summary.documents = len(documents)
         for found in findings:
+            if scanned := len(found.document.scanned_pages):
+                outcome.summary.passed_over["scanned page that needs OCR"] += scanned
             outcome.summary.found.update(found.counts())
         return outcome
 

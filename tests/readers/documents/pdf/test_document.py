@@ -93,6 +93,14 @@ def test_a_scan_is_refused(file, has_cover):
         glossator.read(file.tobytes())
 
 
+def test_a_scanned_page_among_others_is_counted(file, tmp_path):
+    file.new_page().insert_textbox((72, 150, 520, 300), PROSE)
+    scan_of(file)
+    assert glossator.read(file.tobytes()).scanned_pages == (2,)
+    summary = glossator.batch.run(glossator.batch.Read(), file.tobytes(), tmp_path / "a.jsonl")
+    assert summary.passed_over == {"scanned page that needs OCR": 1}
+
+
 def test_only_a_password_that_is_needed_to_read_refuses_the_file(file):
     file.new_page().insert_textbox((72, 150, 520, 300), PROSE)
     aes = 5

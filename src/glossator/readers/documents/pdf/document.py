@@ -40,7 +40,8 @@ def document_of(layout: Layout, source: str) -> Document:
     markup = writer.markup(join_paragraphs(join_tables(flow, exhibits)))
     declared = layout.title if title and is_part_of(layout.title, title) else None
     document = read_converted(markup, source, declared, layout.language)
-    return replace(document, words=tuple(_locate(writer.words, document.text)))
+    words = tuple(_locate(writer.words, document.text))
+    return replace(document, words=words, scanned_pages=layout.scanned_pages)
 
 
 def _mark_code(pages: list[Page]) -> None:

@@ -44,8 +44,8 @@ def read_layout(source: Source) -> Layout:
         with library.open(stream=content, filetype="pdf") as file:
             _require_readable(source, file, content)
             pages = [page for sheet in file for page in _upright_pages(library, sheet)]
-            _refuse_scan(source, file, pages)
-            return Layout(pages, unescape(file.metadata["title"] or "").strip(), file.language)
+            title = unescape(file.metadata["title"] or "").strip()
+            return Layout(pages, title, file.language, _scanned_pages(source, file, pages))
 
 
 def _require_readable(source: Source, file: Any, content: bytes) -> None:
@@ -60,13 +60,16 @@ def _require_readable(source: Source, file: Any, content: bytes) -> None:
         raise InputError(source.name, "is damaged or cut short; fetch or save it again")
 
 
-def _refuse_scan(source: Source, file: Any, pages: list[Page]) -> None:
-    """A library's cover sheet has text, and must not pass for the whole document."""
+def _scanned_pages(source: Source, file: Any, pages: list[Page]) -> tuple[int, ...]:
+    """If most are, the file is refused: a library's cover sheet must not pass for the whole."""
     with_text = {page[0].sheet.number - 1 for page in pages}
-    scanned = sum(page.number not in with_text and bool(page.get_images()) for page in file)
-    if scanned > _MOSTLY * file.page_count:
-        cause = f"is a scan, with no text on {scanned} of {file.page_count} pages; {RUN_OCR}"
+    scanned = [
+        page.number + 1 for page in file if page.number not in with_text and page.get_images()
+    ]
+    if len(scanned) > _MOSTLY * file.page_count:
+        cause = f"is a scan, with no text on {len(scanned)} of {file.page_count} pages; {RUN_OCR}"
         raise InputError(source.name, cause)
+    return tuple(scanned)
 
 
 def _upright_pages(library: Any, page: Any) -> Iterator[Page]:

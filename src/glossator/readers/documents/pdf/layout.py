@@ -128,6 +128,7 @@ class Layout(NamedTuple):
     pages: list[Page]  # those that have text
     title: str  # as the file declares it
     language: str | None
+    scanned_pages: tuple[int, ...] = ()
 
 
 def printed_rows(lines: Iterable[Line]) -> list[list[Line]]:
