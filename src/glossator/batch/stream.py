@@ -32,4 +32,4 @@ def write_stream(
             previous = text
         write("".join(texts))
         progress.add(outcome.summary)
-    write(output.closing())
+    write(output.closing(map(str, progress.summary.failures)))

@@ -43,12 +43,12 @@ class Output:
 
         return report_opening()
 
-    def closing(self) -> str:
+    def closing(self, failures: Iterable[str] = ()) -> str:
         if self.format != "html":
             return ""
         from glossator.render.report.page import report_closing
 
-        return report_closing()
+        return _without_escapes(report_closing(list(failures)))
 
     def separator(self, previous: str) -> str:
         """What goes between the text of one document and that of the next."""
@@ -65,7 +65,9 @@ class Output:
             case "markdown":
                 return _without_escapes(self._chunks(findings))
             case "html":
-                return _without_escapes(_article(findings))
+                from glossator.render.report.article import report_article
+
+                return _without_escapes(report_article(findings))
             case "corrected":
                 from glossator.explain.repair.changes import correct
 
@@ -102,15 +104,3 @@ def encoded(text: str, encoding: str = "utf-8") -> bytes:
 def _without_escapes(markup: str) -> str:
     """Markup may reach a terminal by any pipe. One character for one keeps the report's offsets."""
     return _ESCAPES.sub(lambda match: " " if match[0].isspace() else "\ufffd", markup)
-
-
-def _article(findings: Findings) -> str:
-    from glossator.render.report.page import report_article
-
-    return report_article(
-        findings.document,
-        tables=findings.tables or (),
-        words=findings.words or (),
-        links=findings.links or (),
-        segmentations=[findings.segmentation] if findings.segmentation else [],
-    )
