@@ -54,6 +54,13 @@ def test_units(markup, units, scale):
     assert (table.units, table.scale) == (units, scale)
 
 
+def test_a_filing_s_tags_give_the_scale_that_its_text_leaves_out():
+    (table,) = tables(
+        SALES.replace("12", "<ix:nonFraction unitRef=usd scale=6>12</ix:nonFraction>")
+    )
+    assert (table.units, table.scale) == ("In millions, by the filing's tags", 10**6)
+
+
 def test_a_line_of_units_is_its_table_s_alone_and_no_passage():
     page = parse_html(f"<p>(In millions)</p>{SALES}<h2>Staff</h2>{SALES}", "page")
     assert [table.units for table in page.tables] == ["In millions", None]
@@ -76,6 +83,7 @@ def test_standing_units_hold_for_the_money_that_follows():
         ("DOJ", "the Department of Justice", "Department of Justice"),
         ("PUFA", "rich in polyunsaturated fatty acids", "polyunsaturated fatty acids"),
         ("IMC", "o índice de massa corporal", "índice de massa corporal"),
+        ("OI&E", "in other income (expense), net", "other income (expense), net"),
         ("UK", "It was made in Leeds", None),
         ("HR", "A hazard. Ratio", None),
     ],

@@ -1,9 +1,9 @@
-"""What a page's markup says of its tables beyond their text: terms and indents."""
+"""What a page's markup says of its tables beyond their text: terms, scales and indents."""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from turbohtml import Element
@@ -43,6 +43,13 @@ class Declared:
             for name, term in self._terms[None].items()
             if len(name) > 1 or term.found != "abbr"
         }
+
+    def scale(self, table: Table) -> int | None:
+        """The multiplier that a filing's XBRL tags give most of its amounts, percentages aside."""
+        tagged = self._cells[table.index].table.select("[scale][unitref]:not([scale^='-'])")
+        powers = Counter(number.attr("scale") for number in tagged)
+        usual = (power for power in (3, 6, 9) if 3 * powers[str(power)] >= 2 * len(tagged) > 0)
+        return next((10**power for power in usual), None)
 
     def indents(self, table: Table) -> Sequence[float | None]:
         """In an infobox only a <th> heads rows: a wide <td> is a picture's caption or a remark."""

@@ -94,7 +94,11 @@ def _heading_type(blocks: list[Block], at: int, is_bare: bool) -> _Type | None:
     is_bold = found.weight > 0
     if is_bare and not is_bold:
         is_set_off = found.is_italic or found.is_underlined or (found.is_centred and text.isupper())
-        is_set_off = is_set_off and text[0].isupper() and _opens_a_section(blocks, at)
+        is_set_off = (
+            is_set_off
+            and text.lstrip("0123456789. ")[:1].isupper()
+            and _opens_a_section(blocks, at)
+        )
         is_bold = is_set_off or bool(division and (text.isupper() or text[-1] != "."))
     if not is_bold or not is_own_text(text, block.nodes):
         return None
@@ -147,7 +151,7 @@ def _set_levels(blocks: list[Block], types: dict[int, _Type]) -> None:
         if (found := types.get(at)) is None:
             if block.role is Role.HEADING:
                 path = []
-            if block.role is not Role.OTHER:
+            if block.role is not Role.OTHER or block.text.endswith("."):
                 last = None
             continue
         is_subtitle = found == last and not found.division and path.count(found) < _MOST_IN_A_ROW

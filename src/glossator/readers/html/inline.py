@@ -51,7 +51,7 @@ def write_raised(element: Element) -> None:
         written = "." * follows_digit + text
     elif _FIGURES.fullmatch(text) and not follows_digit:
         written = text.translate(_RAISED)
-    elif _SMALL_PRINT.search(text) or (len(text) > 3 and not before[-1:].strip()):
+    elif _SMALL_PRINT.search(text) or (len(text) > 2 and not before[-1:].strip()):
         written = f" {text} "
     else:
         written = f"^{text}" if _PLAIN_POWER.fullmatch(text) else f"^({text})"

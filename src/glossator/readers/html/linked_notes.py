@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
+from string import ascii_lowercase
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -126,8 +127,11 @@ class LinkedNotes:
 
 
 def _label(mark: str) -> str:
-    """Markdown writes the second use of note 1 as "[1:1]"."""
-    return squeeze(mark).strip("[](), ").partition(":")[0][:_LONGEST_MARK] or "*"
+    """Markdown writes the second use of note 1 as "[1:1]", and Parsoid "b" as "[lower-alpha 2]"."""
+    label = squeeze(mark).strip("[](), ").partition(":")[0]
+    if (number := label.removeprefix("lower-alpha ")) != label and number.isdecimal():
+        return ascii_lowercase[(int(number[:9]) - 1) % len(ascii_lowercase)]
+    return label[:_LONGEST_MARK] or "*"
 
 
 def fragment(link: Element) -> str:

@@ -21,7 +21,8 @@ from glossator.readers.tables.units import (
 )
 
 _SCALE_WORDS = re.compile(r"n (?:millions|thousands)")
-_MONEY = re.compile(r"[$£€¥₹]")
+_CURRENCIES = "$£€¥₹"
+_TAGGED = {10**3: "In thousands", 10**6: "In millions", 10**9: "In billions"}
 _LINES_ABOVE = 4
 _SHORT_LINE = 100  # characters: a label between a table and the words that introduce it
 _LEAD_IN = 300  # characters at the end of those words
@@ -33,6 +34,9 @@ class Markup(Protocol):
     def terms(self, table: Table | None) -> Mapping[str, Term]:
         """The terms that are declared in the table, or with None anywhere in the document."""
 
+    def scale(self, table: Table) -> int | None:
+        """The multiplier that is declared for its amounts."""
+
     def indents(self, table: Table) -> Sequence[float | None]:
         """How far each row's label stands in. None for a row that heads no others."""
 
@@ -41,7 +45,7 @@ def annotated(document: Document, markup: Markup) -> Document:
     """Lines that only give a table's units become its notes, and stop being passages."""
     if not document.tables:
         return document
-    glossary, all_units = Glossary(document.text, markup.terms(None)), _Units(document)
+    glossary, all_units = Glossary(document.text, markup.terms(None)), _Units(document, markup)
     tables = []
     for table in document.tables:
         units = all_units.of(table)
@@ -67,7 +71,8 @@ def annotated(document: Document, markup: Markup) -> Document:
 class _Units:
     """Asked for each table in turn."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, markup: Markup) -> None:
+        self._markup = markup
         self._text, self._blocks = document.text, document.blocks
         self._last: str | None = None  # the units of the table before
         self._is_of_several = False  # they were given for several tables
@@ -81,7 +86,7 @@ class _Units:
             or (table.caption and units_in(table.caption))
             or self._lead_in(table, at)
             or next(filter(None, (units_in(n.text) for n in table.notes if not n.mark)), None)
-            or self._standing(table)
+            or (self._of_money(table) if self._has_money(table) else None)
         )
         self._last = found
         return found
@@ -130,10 +135,13 @@ class _Units:
         self._is_of_several = False
         return None
 
-    def _standing(self, table: Table) -> str | None:
-        """ "(Dollars in millions, unless otherwise noted)" holds for the money that follows."""
+    def _of_money(self, table: Table) -> str | None:
+        """ "(Dollars in millions, unless otherwise noted)" holds for the tables that follow."""
         at = bisect_left(self._statements, (table.start,))
-        return self._statements[at - 1][1] if at and self._has_money(table) else None
+        if at and self._text.find("illion", table.start, table.end) < 0:  # or it notes otherwise
+            return self._statements[at - 1][1]
+        scale = self._markup.scale(table)
+        return f"{_TAGGED[scale]}, by the filing's tags" if scale else None
 
     @cached_property
     def _statements(self) -> list[tuple[int, str]]:
@@ -147,4 +155,4 @@ class _Units:
         return found
 
     def _has_money(self, table: Table) -> bool:
-        return _MONEY.search(self._text, table.start, table.end) is not None
+        return any(map(self._text[table.start : table.end].__contains__, _CURRENCIES))

@@ -24,6 +24,7 @@ _UNPUNCTUATED = re.compile(r"(?:\A|(?<=[.;,] ))([A-Z][A-Z\d]{1,5}) ([^\W\d][^,;.
 _NEXT_ENTRY = re.compile(r"(?:,| and) (?:\S*[A-Z]\S*[A-Z\d]\S*(?:,.*)?|\S{1,2}, .*|\S{1,12} ?)\Z")
 _LAST_PIECE = re.compile(r"(?<![^\s(,;:])([^\s(),;:]{1,12}) ?\Z")
 _WORD = re.compile(r"[^\W_]+")
+_ASIDE = re.compile(r"\(([a-z]{4,})\)")
 _CLAUSE_END = re.compile(r".*(?:[.;:!?] |[\n\t()\[\]])", re.DOTALL)
 _SMALL_WORD = re.compile(r"an?|and|a[st]|by|for|from|i[ns]|o[fnr]|the|to|was|were|with")
 _REACH = 160  # characters before a short form in which its long form is sought
@@ -127,7 +128,8 @@ def long_form(short: str, before: str) -> str | None:
     Initials are tried first. Then, as in Schwartz and Hearst (2003), its letters are found from
     right to left, the first of them at the start of a word.
     """
-    if clause := _CLAUSE_END.match(before):
+    # The brackets in "other income (expense), net" end no clause.
+    if clause := _CLAUSE_END.match(_ASIDE.sub(r" \1 ", before) if ")" in before else before):
         before = before[clause.end() :]
     letters = _letters(short)
     words = list(_WORD.finditer(before))[-min(len(letters) + 5, 2 * len(letters) + 1) :]

@@ -103,7 +103,7 @@ def _with_plurals(shorts: set[str]) -> set[str]:
 
 def _labels(table: Table) -> str:
     """The caption, heads and row labels."""
-    heads = max(table.header_rows, 1)
+    heads = table.header_rows or 1 + (not any(table.rows[0]))
     body = table.rows[heads : len(table.rows) - table.note_rows]
     cells = [table.caption or "", *map(" ".join, table.rows[:heads]), *[row[0] for row in body]]
     # A rank, or a group's name that is given once, leaves the labels to the second column.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 
 from glossator.document import Table
 
@@ -134,10 +133,11 @@ def units_in_head(table: Table) -> str | None:
             continue
         if corner := units_line(row[0]):
             return None if corner == "%" else corner
-        found = Counter(units for cell in row[1:] if cell and (units := _units_of_column(cell)))
-        if len(found) == 1:
-            if len(cells) == 1 or 2 * found.total() > _value_columns(table, row):
-                return next(iter(found))
+        found = {cell: units for cell in cells - {row[0]} if (units := _units_of_column(cell))}
+        if len(set(found.values())) == 1:
+            columns = _value_columns(table, row)
+            if len(cells) == 1 or 2 * sum(names[0] in found for names in columns) > len(columns):
+                return next(iter(found.values()))
         elif not found and not number and table.header_rows and (units := units_in(row[0])):
             return units
     return None
@@ -152,6 +152,7 @@ def _units_of_column(name: str) -> str | None:
     return units if units and units != "%" else None
 
 
-def _value_columns(table: Table, row: tuple[str, ...]) -> int:
-    heads = zip(row, *table.rows[: table.header_rows], strict=True)
-    return sum(map(any, list(heads)[1:]))
+def _value_columns(table: Table, row: tuple[str, ...]) -> set[tuple[str, ...]]:
+    """Each by its cell in this row and its heads, so that a span counts once."""
+    heads = list(zip(row, *table.rows[: table.header_rows], strict=True))
+    return {names for names in heads[1:] if names[0] or (len(names) > 1 and names[-1])}
