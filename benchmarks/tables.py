@@ -8,6 +8,7 @@ import glossator
 from benchmarks.measure import GLOSSATOR, cpu_seconds, print_table, run_command, shared_pages
 
 PEERS = {"pandas": ["pandas", "lxml"], "docling": ["docling-slim[convert-core,format-html]"]}
+RUNS = 3  # for each side, after one pass to warm up; the quickest counts
 PROSE = "<p>The club keeps two boats, the Otter and the Wren{0}, with four seats and two.</p>"
 TABLE = "<table><tr><th>Boat<th>Seats<tr><td>Otter<td>4<tr><td>Wren{0}<td>2</table>"
 GROWING = {
@@ -21,7 +22,7 @@ def peer_seconds(name: str, folder: Path) -> float:
     packages = [word for package in PEERS[name] for word in ("--with", package)]
     script = Path(__file__).with_name("tables_peers.py")
     command = ["uv", "run", "-q", "--isolated", "--no-project", *packages, "python", script]
-    return float(run_command(*command, name, folder).stdout)
+    return float(run_command(*command, name, folder, RUNS).stdout)
 
 
 def write_pages(folder: Path, pages: list[bytes]) -> Path:
@@ -46,9 +47,10 @@ def against_peers(scratch: Path) -> Iterator[list[object]]:
     for name, pages in sets.items():
         folder = write_pages(scratch / name, pages)
         command = [GLOSSATOR, "tables", folder, "--format", "jsonl", "--jobs", 1]
+        explain_folder(folder)
         seconds = [
-            cpu_seconds(lambda folder=folder: explain_folder(folder)),
-            min(run_command(*command, keep_output=False).cpu_seconds for _ in range(2)),
+            cpu_seconds(lambda folder=folder: explain_folder(folder), RUNS),
+            min(run_command(*command, keep_output=False).cpu_seconds for _ in range(RUNS)),
             *(peer_seconds(peer, folder) for peer in PEERS),
         ]
         yield [name, len(pages), *(1000 * spent / len(pages) for spent in seconds)]

@@ -31,7 +31,11 @@ def docling_reader():
 
 if __name__ == "__main__":
     read = {"pandas": pandas_reader, "docling": docling_reader}[sys.argv[1]]()
-    started = time.process_time()
-    for path in sorted(Path(sys.argv[2]).iterdir()):
-        read(path)
-    print(time.process_time() - started)
+    paths = sorted(Path(sys.argv[2]).iterdir())
+    spent = []
+    for _ in range(1 + int(sys.argv[3])):  # the first pass warms up
+        started = time.process_time()
+        for path in paths:
+            read(path)
+        spent.append(time.process_time() - started)
+    print(min(spent[1:]))
