@@ -55,7 +55,8 @@ MENTION_RIDGE, SUBJECT_RIDGE = 0.00001, 0.001
 AS_LABELLED = {None: 1.0}
 PAIR_WORTH = {None: 1.0, SHORT: 0.15}
 SUBJECT_WORTH = {None: 1.0, SHORT: 0.15, FOREIGN: 0.03, FOREIGN_SHORT: 0.015}
-SELECTION_WORTH = {None: 1.0, FOREIGN: 0.02}
+# A web page may hold a table on another subject; the tables that a journal gathers are its own.
+SELECTION_WORTH = {IN_PLACE: {None: 1.0, FOREIGN: 0.02}, GATHERED: AS_LABELLED}
 UNLABELLED_WORTH = 0.5  # of a passage that the labels pass over: a label or a snippet, mostly
 
 CITING = ("cites it", "cites another")
@@ -154,7 +155,9 @@ def _fit_subject(examples) -> dict[str, float]:
 def _fit_selection(examples, scorer, placement) -> dict[str, float]:
     """The settings with the best mean F1."""
     scores, hits, wanted, importance = [], [], [], []
-    for example, numbers, worth in _tables(examples, SHARES[placement], SELECTION_WORTH, placement):
+    for example, numbers, worth in _tables(
+        examples, SHARES[placement], SELECTION_WORTH[placement], placement
+    ):
         probabilities, _ = scorer.judge(example.page.layout, example.features)
         for number in numbers:
             best = np.argsort(-probabilities[number])[:RANKS_KEPT]

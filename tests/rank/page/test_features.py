@@ -144,6 +144,8 @@ def test_context_by_hand():
     assert found["passages after"][0] == pytest.approx([0.06, 0, 0])
     assert found["rest of its section"][0] == pytest.approx([0.05, 0.25, 0], abs=1e-6)
     assert found["best rival"][0] == pytest.approx([0, 0.3, 0])
+    # Centred, the rows are 0, -0.4, 0.4 and 0, 0.2, -0.2, so the runs are -0.2 / (0.4 + 0.1).
+    assert found["best rival, by the page's runs"][0] == pytest.approx([0, -0.12, 0])
     assert found["standing with other tables"][0] == pytest.approx([0.4, 0.8, 0])
 
 

@@ -33,18 +33,29 @@ def context_features(layout: Layout, chances: Array) -> Features:
     in_section = running.take(ends, axis=1) - running.take(firsts, axis=1)
     best, squares = chances.max(axis=1, keepdims=True), chances * chances
     lengths = np.array([len(passage.text) for passage in layout.passages])
+    rest, rival = (in_section - chances) / (ends - firsts), chances.max(axis=0) - chances
+    runs = _runs(chances)
     return {
         "passages before": earlier,
         "passages after": later,
         "passages on both sides": np.sqrt(earlier * later),
         "neighbours of a short passage": (earlier + later) * (_SHORT / (lengths + _SHORT)),
-        "rest of its section": (in_section - chances) / (ends - firsts),
-        "best rival": chances.max(axis=0) - chances,
+        "neighbours, by the page's runs": runs * (earlier + later),
+        "rest of its section": rest,
+        "rest of its section, by the page's runs": runs * rest,
+        "best rival": rival,
+        "best rival, by the page's runs": runs * rival,
         "standing with other tables": _best_of_others(chances / (best + _FAINT)),
         "share": squares / (squares.sum(axis=1, keepdims=True) + _FAINT**2),
         "gap to the best": np.log((chances + _FAINT**2) / (best + _FAINT**2)),
         "best passage": best - chances,
     }
+
+
+def _runs(chances: Array) -> float:
+    """The correlation of adjacent passages: high if the page dwells on one table at a time."""
+    centred = chances - chances.mean(axis=1, keepdims=True)
+    return float((centred[:, 1:] * centred[:, :-1]).sum() / ((centred * centred).sum() + _FAINT))
 
 
 def _best_of_others(values: Array) -> Array:

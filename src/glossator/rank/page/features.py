@@ -57,16 +57,14 @@ EVIDENCE = {
         context=(
             *("passages before", "passages after", "passages on both sides"),
             *("neighbours of a short passage", "rest of its section"),
+            *("neighbours, by the page's runs", "rest of its section, by the page's runs"),
         ),
     ),
     "contrast": Kind(
         "whether other passages fit this table better, or it fits another table better",
         context=(
-            "best rival",
-            "standing with other tables",
-            "share",
-            "gap to the best",
-            "best passage",
+            *("best rival", "best rival, by the page's runs", "standing with other tables"),
+            *("share", "gap to the best", "best passage"),
         ),
     ),
     "mention": Kind(
