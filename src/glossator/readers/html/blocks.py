@@ -33,7 +33,8 @@ _PARAGRAPH_BREAK = re.compile(rf"{BREAK}[^\S{BREAK}]*+{BREAK}")
 _LETTER = re.compile(r"[^\W\d_]")
 _SENTENCE_END = re.compile(r"[.!?:;。！？：।؟][\"'”’)»」]*\Z")
 _NOTE_LISTS = (
-    "[class]:is(.references, .reflist, .refbegin, .footnotes, .footnote), [role^=doc-endnote]"
+    ":is(div, ol, ul, dl, section, aside, p):is([role^=doc-endnote],"
+    " [class*=ref]:is(.references, .reflist, .refbegin), .footnotes, .footnote)"
 )
 _LONGEST_LIST = 1500  # characters; a longer list is cut between its items
 _ITEM_END = "\x1d"  # white space, like BREAK

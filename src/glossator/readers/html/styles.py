@@ -105,8 +105,12 @@ def apply_style_sheets(sheets: list[Element], body: Element, panels: Panels, sou
         is_shown = element.matches(shown) or _display(element.attr("style") or "")
         if not is_shown and not panels.is_panel(element):
             element.extract()
-    for element in body.select(f":is(td, th) {_any_of(breaking)}") if breaking else ():
-        if element.tag in _INLINE_TAGS and not _display(element.attr("style") or ""):
+    for element in (
+        body.select(f":is(td, th) :is(span, small, a, b, i, em, strong){_any_of(breaking)}")
+        if breaking
+        else ()
+    ):
+        if not _display(element.attr("style") or ""):
             element.wrap(Element("div"))
 
 

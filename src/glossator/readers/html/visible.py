@@ -19,11 +19,8 @@ _UNREAD_TAGS = """
     annotation annotation-xml audio canvas datalist dialog footer iframe nav noembed noframes
     noscript rp rt rtc script style svg template textarea title video
 """
-_TAGS_TO_VISIT = (
-    frozenset([*_UNREAD_TAGS.split(), "br", "button", "details", "select"])
-    | FORMULA_TAGS
-    | STRUCK_TAGS
-)
+_REWRITTEN_TAGS = STRUCK_TAGS | {"br", "button", "details", "select"}
+_TAGS_TO_VISIT = frozenset(_UNREAD_TAGS.split()) | FORMULA_TAGS | _REWRITTEN_TAGS
 _SEEN = "dialog[open], :not(body) > footer, footer:has(th), nav:has(main, article)"
 # Each group opens with a test that most elements fail, which spares them the rest.
 _FURNITURE = """
@@ -61,7 +58,8 @@ def visible_tree(markup: str, source: str) -> Tree:
     """The page without its hidden parts and its navigation."""
     root = parse_tree(markup, source)
     body = root.select_one("body") or Element("body")
-    tables = [*body.iter_elements("table"), *convert_aria_tables(body.select(_ARIA_TABLES))]
+    grids = body.select(f"table, {_ARIA_TABLES}")
+    tables = [grid for grid in grids if grid.tag == "table"] + convert_aria_tables(grids)
     head = root.select_one("head") or root
     base, canonical = head.select_one("base[href]"), head.select_one("link[rel~=canonical i]")
     direction = (body.attr("dir") or root.attr("dir") or "").strip().lower()
@@ -75,11 +73,20 @@ def visible_tree(markup: str, source: str) -> Tree:
         base=base.attr("href") if base else None,
         canonical=canonical.attr("href") if canonical else None,
     )
-    sheets = list(root.iter_elements("style"))
+    sheets = list(head.iter_elements("style"))
+    elements = []
+    # What is never read goes first, which shortens each later pass. So do formulas, whose
+    # sources are hidden beside a drawing of them.
+    for element in list(body.iter_elements(_TAGS_TO_VISIT)):
+        tag = element.tag
+        if tag in _REWRITTEN_TAGS or (tag in ("svg", "textarea") and element.closest("td, th")):
+            elements.append(element)
+        elif tag == "title" and element.closest("svg"):
+            continue  # it labels the picture, and goes with it
+        elif not (tag in FORMULA_TAGS and write_formula(element)) and not element.matches(_SEEN):
+            sheets += [element] if tag == "style" else []
+            element.extract()
     body.remove(_FURNITURE)
-    # Formulas come first: their sources are hidden, beside a drawing of them.
-    elements = list(body.iter_elements(_TAGS_TO_VISIT))
-    elements = [e for e in elements if e.tag not in FORMULA_TAGS or not write_formula(e)]
     apply_style_sheets(sheets, body, tree.panels, source)
     for element in body.select(STYLED):
         apply_inline_style(element, tree.panels)
@@ -92,7 +99,7 @@ def visible_tree(markup: str, source: str) -> Tree:
 
 
 def _show(element: Element) -> None:
-    """Put in the element's place what it shows, which for most is nothing."""
+    """Put in the element's place what it shows."""
     tag = element.tag
     if element.parent is None:
         return
@@ -107,14 +114,12 @@ def _show(element: Element) -> None:
         element.text = f" {', '.join(option.text.strip() for option in chosen)} "
     elif tag == "details":
         _fold(element)
-    elif tag == "svg" and element.closest("td, th"):
+    elif tag == "svg":
         title = element.select_one("title")
         label = element.attr("aria-label") or (title.text if title else "")
         element.replace_with(Element("img", {"alt": label, "class": element.attr("class") or ""}))
-    elif tag == "textarea" and element.closest("td, th"):
+    else:  # a <textarea>
         element.replace_with(Element("input", {"value": element.text}))
-    elif not element.matches(_SEEN):
-        element.extract()
 
 
 def _fold(details: Element) -> None:
