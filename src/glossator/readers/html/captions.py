@@ -113,8 +113,6 @@ def links_to_tables(links: list[Element], blocks: list[Block]) -> dict[int, list
 
 def _only_wraps(element: Element) -> bool:
     """Whether it holds one table, with at most a caption and a note."""
-    if element.tag not in ("figure", "div"):
-        return False
     tags = [inner.tag for inner in islice(element.iter_elements(("p", "table")), 4)]
     return len(tags) < 4 and tags.count("table") == 1
 
@@ -131,9 +129,10 @@ def _names(cells: Cells, before: Block) -> Iterator[str]:
         inner for label in labels for inner in (label, *label.iter_elements(("a", "span")))
     ]
     for wrapper in islice(cells.table.ancestors, 2):
-        if not isinstance(wrapper, Element) or not _only_wraps(wrapper):
+        if not isinstance(wrapper, Element) or wrapper.tag not in ("figure", "div"):
             break
-        elements.append(wrapper)
+        if wrapper.attr("id") and _only_wraps(wrapper):
+            elements.append(wrapper)
     for element in elements:
         if isinstance(element, Element) and (name := element.attr("id") or element.attr("name")):
             yield name

@@ -202,6 +202,8 @@ def span_of(value: str | None) -> int:
     """The leading digits, as HTML reads a number; 1 if there are none."""
     if not value:
         return 1
+    if len(value) == 1 and value in "123456789":  # the usual case
+        return int(value)
     digits = _SPAN.match(value)
     return int(digits[1]) if digits else 1
 

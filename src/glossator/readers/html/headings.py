@@ -14,10 +14,12 @@ from glossator.readers.html.tree import BLOCKS
 
 TYPE_HEADING_LEVEL = 7  # the outermost of them, below <h6>
 
-_BOLD_TYPE = "b, strong, [style]:is([style*=bold i], [style*=weight i]:not([style*='400']))"
+_STYLED = "[style]:not(td, th, tr)"
+_BOLD_STYLE = "[style*=bold i], [style*=weight i]:not([style*='400'])"
+_BOLD_TYPE = f"b, strong, {_STYLED}:is({_BOLD_STYLE})"
 _ANY_TYPE = (
-    f"{_BOLD_TYPE}, i, em, u, center, [align=center],"
-    " [style*=italic], [style*=underline], [style*=center]"
+    f"b, strong, i, em, u, center, [align=center], {_STYLED}:is({_BOLD_STYLE}, [style*=italic],"
+    " [style*=underline], :is(div, p)[style*=center])"
 )
 _SIZE = re.compile(r"font(?:-size)?\s*:[^;\d]*(\d+(?:\.\d+)?)(p[tx])")
 _CENTRED = re.compile(r"text-align\s*:\s*center")
