@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 
 import pytest
-from reports import LEDGER, STATEMENT, filing, report, scans, wiki
+from reports import LEDGER, STATEMENT, filing, prose, report, scans, wiki, word
 
 import glossator
 from glossator import Document
@@ -95,6 +95,9 @@ def test_words_are_counted_and_filtered_by_how_sure_they_are(show):
     page.click("#filters [value=unsure]")
     assert set(page.texts("#list .badge")) == {"Unsure"}
     assert page.texts("#position") == ["1 of 60"]
+    page.click(".word.unsure")
+    page.press("Tab")  # past the sure ones
+    assert page.texts("#position") == ["2 of 60"]
 
 
 def test_the_focus_is_never_behind_the_sheet_and_arrows_cross_documents(show):
@@ -111,6 +114,20 @@ def test_the_focus_is_never_behind_the_sheet_and_arrows_cross_documents(show):
         ids[30],
         True,
     ]
+
+
+@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_a_paragraph_full_of_readings_stays_in_order_as_they_are_chosen(show, size):
+    text = prose(0, 500)
+    found = re.finditer(r"\b\w{5,}", text)
+    words = [word(*match.span(), match[0], match.end() % 3) for match in found]
+    page = show(html_report(Document("scan.txt", text), words=words), size)
+    page.evaluate('location.hash = $$(".word")[150].id')
+    page.until('document.activeElement.matches(".word")')
+    page.press("ArrowDown", "r")
+    lines = page.each(".word", "Math.round(e.getBoundingClientRect().bottom / 4)")
+    assert lines == sorted(lines)
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_the_menu_moves_the_focus_and_follows_the_page(show):
@@ -154,7 +171,6 @@ def test_a_review_by_keyboard_is_saved_and_applied(show, tmp_path):
     run(Words(), folder, tmp_path / "report.html", "html", jobs=1)
 
     page = show((tmp_path / "report.html").read_text("utf-8"))
-    page.click(".word")
     page.press("a", "a", "u", "r", "e", *'=1+"two"; <b>', "Enter", "r")
     page.until('location.hash === "#" + $$(".word")[4].id')
     page.reload()
@@ -186,7 +202,6 @@ def test_the_saved_list_is_the_one_that_correct_writes_and_has_no_overlaps(show)
     page.click("#accept-rest")
     expected = csv_lines([COLUMNS, *rows_of(document, None, changes)])
     assert page.browser.download("s") == expected.encode("utf-8-sig")
-    page.press("Tab")  # anywhere in the panel
     page.click("#next")
     page.press("a")
     assert page.texts("#list .badge") == ["✗ Rejected", "✓ Accepted", "✓ Accepted"]

@@ -47,6 +47,8 @@ def test_a_span_from_the_head_into_the_body_leaves_the_columns_in_line():
         (("—", "—", "$—", "(1,204)"), True),
         (("1 204,5 €", "n/a", "", "−3%"), True),
         (("12 (a)", "0.5 ± 0.1", "see below"), True),
+        (("1.68 ± 0.07#", "1.60 ± 0.03ab", "US$5"), True),
+        (("5 days", "Day 6", "7"), False),
         (("—", "Otter", "Wren", "4"), False),
     ],
 )
@@ -105,7 +107,7 @@ def test_a_garbled_word_is_marked_in_its_own_cell():
         (word(0, 7, "Barbour", 0), ["Harbour Sure 97%", "Harbour Sure 93%"]),
         (word(0, 7, "barbour", 2), ["harbour Unsure", "Harbour Unsure 20%"]),
         (WordGloss(0, 3, "tbe", candidates=(Candidate("the", 0.4, "the"),)), ["the Unsure 40%"]),
-        (WordGloss(0, 3, "tbe", candidates=(Candidate("the", 0.02, "the"),)), ["None found"]),
+        (WordGloss(0, 3, "tbe", candidates=(Candidate("the", 0.02, "the"),)), ["None likely"]),
         (WordGloss(0, 3, "tbe", reading="the"), ["the Sure"]),
     ],
 )

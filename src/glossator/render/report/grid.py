@@ -13,13 +13,11 @@ from glossator.document.grid import Place
 from glossator.render.report.html import Content, Markup, element
 from glossator.render.report.writing import Writing
 
-_SIGNS = r"-+−–(<>≤≥~≈±$€£¥₹\s"
-_AMOUNT = re.compile(
-    rf"[{_SIGNS}]*(?:[A-Z]{{1,2}}\$)?[.,]?\d[\d.,٫٬'’%‰*†‡×){_SIGNS}]*(?:[\[(]\w{{1,2}}[\])]\s*)*"
-)
+# Signs or a currency, digits and punctuation, and perhaps a note's mark or a short unit.
+_AMOUNT = re.compile(r"(?:[A-Z]{1,2}\$)?\W*+\d[\d\W]*+(?:[^\W\d]{1,2}[\d\W]*+)?")
 _NIL = re.compile(r"[-−–—―$€£¥₹%.…*\s]*|n/?[am]|n\.[ads]\.|nil", re.IGNORECASE)
 _LONGEST_FIXED = 160  # characters of a label; a longer one would hide the columns beside it
-_LONG = 30  # characters of a cell that needs a wide column
+_LONG = 30  # characters of a cell that is no amount, and needs a wide column
 _SAMPLED_ROWS = 20  # settle a table's direction
 
 
@@ -116,8 +114,9 @@ class Grid:
         is_label = column < max(self._table.header_columns, self._has_labels)
         scope = None if not text else "col" if is_head else "row" if is_label else None
         name = "th" if scope else "td"
-        marks = [element("sup", mark) for mark in self._unwritten_marks(row, column)]
-        content: Content = [self._content(text, is_head or is_label), marks]
+        content = self._content(text, is_head or is_label)
+        if marks := self._unwritten_marks(row, column):
+            content = [content, element("sup", ", ".join(marks))]
         if width > 1 and not column:
             name, content = f"{name}.across", element("span", content)
         elif width > 1:
@@ -168,7 +167,7 @@ class Grid:
 
 
 def _is_amount(cell: str) -> bool:
-    return bool(_AMOUNT.fullmatch(cell) or _NIL.fullmatch(cell))
+    return len(cell) <= _LONG and bool(_AMOUNT.fullmatch(cell) or _NIL.fullmatch(cell))
 
 
 def _holds_amounts(cells: Sequence[str]) -> bool:
@@ -176,4 +175,4 @@ def _holds_amounts(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if not _NIL.fullmatch(cell)]
     if not filled:
         return any(cells)
-    return 2 * sum(bool(_AMOUNT.fullmatch(cell)) for cell in filled) >= len(filled)
+    return 2 * sum(map(_is_amount, filled)) >= len(filled)

@@ -90,7 +90,7 @@ class Items:
                 end=gloss.end,
                 change=json.dumps(change),  # in ASCII, so that no parser rewrites a line end
             )
-            written = element("ruby", gloss.text, element("rt", above))
+            written = _with_above(gloss.text, above)
             yield Phrase(gloss.start, gloss.end, _place(f"a.word.{tone}", address, written), card)
 
     def links(self, glosses: Sequence[LinkGloss]) -> Iterator[Phrase]:
@@ -113,8 +113,8 @@ class Items:
                 detail=f"Better: {gloss.better.title}" if gloss.better else None,
                 start=gloss.start,
             )
-            better = gloss.better and element("rt", abridged(gloss.better.title, _RUBY_LENGTH))
-            written = element("ruby", gloss.text, better) if better else gloss.text
+            better = gloss.better and abridged(gloss.better.title, _RUBY_LENGTH)
+            written = _with_above(gloss.text, better) if better else gloss.text
             place = _place(f"a.link.{verdict}", address, written)
             yield Phrase(gloss.start, gloss.end, place, card)
 
@@ -174,6 +174,12 @@ def first_labels(table: Table) -> str:
     labels = (next(filter(None, row), "") for row in table.rows[table.header_rows :])
     distinct = [label.rstrip(":") for label in dict.fromkeys(labels) if label]
     return abridged(", ".join(distinct[:_LABELS_LISTED]), _NAME_LENGTH)
+
+
+def _with_above(text: str, above: str) -> Markup:
+    """Only what might not fit a phone's line may break, since that breaks its reading too."""
+    name = "ruby.whole" if len(text) <= _RUBY_LENGTH else "ruby"
+    return element(name, text, element("rt", above))
 
 
 def _place(name: str, address: str, content: Content) -> Markup:

@@ -8,13 +8,12 @@ from __future__ import annotations
 from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
-from typing import Any
 
 from glossator.document import Document
 from glossator.explain.tables.gloss import TableGloss
 from glossator.explain.word_gloss import LinkGloss, WordGloss
 from glossator.render.findings import Findings
-from glossator.render.report import article
+from glossator.render.report.article import document_name, report_article
 from glossator.render.report.html import assets, element, markup
 from glossator.render.report.panel import controls
 from glossator.render.report.writing import Writing
@@ -39,8 +38,8 @@ def html_report(
 ) -> str:
     """The whole page for one document and its glosses. Save it as UTF-8."""
     findings = Findings(document, tables, words, links)
-    opening = report_opening(article.document_name(findings), Writing.of(document).language)
-    return opening + article.report_article(findings, segmentations) + report_closing()
+    opening = report_opening(document_name(findings), Writing.of(document).language)
+    return opening + report_article(findings, segmentations) + report_closing()
 
 
 def report_opening(title: str = "", language: str = "") -> str:
@@ -60,11 +59,6 @@ def report_opening(title: str = "", language: str = "") -> str:
         f"<style>{assets(*_STYLES)}</style>\n<script>{script}</script>\n"
         f'<body lang="en">\n{controls()}\n<main>\n'
     )
-
-
-def report_article(document: Document, **found: Any) -> str:
-    segmentations = found.pop("segmentations")
-    return article.report_article(Findings(document, **found), segmentations)
 
 
 def report_closing(failures: Sequence[str] = ()) -> str:

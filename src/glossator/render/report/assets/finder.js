@@ -36,7 +36,10 @@ function refilter() {
   if (byId("ranked").checked) listed.sort((one, other) => one.rank - other.rank);
   const kept = new Set(listed);
   for (const item of itemAt.values()) {
-    item.place?.classList.toggle("filtered", item.kind === listedKind && !kept.has(item));
+    const isFiltered = item.kind === listedKind && !kept.has(item);
+    if (item.kind === "table" || !item.place || isFiltered === item.place.matches(".filtered")) continue;
+    item.place.classList.toggle("filtered");
+    item.place.tabIndex = isFiltered ? -1 : 0;
   }
   countFilters();
 }

@@ -5,6 +5,8 @@ let focusBeforeEditing = null;
 
 const openSureWords = () => listed.filter((item) => item.state === "open" && item.tags.includes("sure"));
 
+const offeredReading = () => chosen.decision ?? (changeOf(chosen).reading || null);
+
 function showReview() {
   byId("review").hidden = chosen?.kind !== "word";
   byId("editor").hidden = true;
@@ -15,6 +17,7 @@ function showReview() {
   byId("save").ariaDisabled = !changes;
   byId("accept-rest").textContent = `Accept ${grouped(rest)} sure`;
   byId("accept-rest").ariaDisabled = !rest;
+  byId("accept").ariaDisabled = chosen?.kind !== "word" || offeredReading() === null;
   byId("undo").ariaDisabled = !undoSteps.length;
   const badge = chosen && decisionBadge(chosen);
   if (badge) byId("card").querySelector(".heading").append(" ", make("span", { className: `badge ${badge.tone}` }, badge.verdict));
@@ -44,9 +47,8 @@ function edit() {
   focusBeforeEditing = document.activeElement;
   fold(false);
   if (isPhone()) showListOnPhone(false);
-  const { text, reading } = changeOf(chosen);
   byId("editor").hidden = false;
-  byId("reading").value = chosen.decision ?? (reading || text);
+  byId("reading").value = offeredReading() ?? changeOf(chosen).text;
   byId("reading").focus();
   byId("reading").select();
   byId("decisions").hidden = true;
@@ -60,7 +62,11 @@ function closeEditor() {
 }
 
 const REVIEW_ACTIONS = {
-  accept: () => (isRetyped(chosen) || changeOf(chosen).reading ? decideChosen(chosen.decision ?? changeOf(chosen).reading) : edit()),
+  accept() {
+    const reading = offeredReading();
+    if (reading === null) announce("There is no reading to accept; press E to type one");
+    else decideChosen(reading);
+  },
   reject: () => decideChosen(null),
   edit,
   cancel: closeEditor,
@@ -100,12 +106,14 @@ const REVIEW_ACTIONS = {
   },
 };
 
-/* The letters work only where the focus is on a word or in the panel. */
+/* The letters work where the focus is on a word or in the panel, or is nowhere and the word shows. */
 function onReviewKey(event) {
   // On a keyboard with another alphabet, the key's position stands for the letter.
   const letter = /^[a-z]$/i.test(event.key) ? event.key : event.code.replace(/^Key/, "");
   const action = REVIEW_KEYS[letter.toLowerCase()];
-  if (!action || chosen?.kind !== "word" || !event.target.closest("#panel, .word")) return;
+  if (!action || chosen?.kind !== "word") return;
+  const isUnfocused = event.target === document.body && chosen.place && isInView(chosen.place);
+  if (!isUnfocused && !event.target.closest("#panel, .word")) return;
   event.preventDefault();
   REVIEW_ACTIONS[action]();
 }

@@ -38,8 +38,8 @@ def table_size(table: Table) -> str:
 
 def table_facts(table: Table, writing: Writing) -> Iterator[Content]:
     """Where a compact table stands, and whose it is."""
-    if table.headings:
-        yield writing.element("p.path", " › ".join(table.headings))
+    if headings := [heading for heading in table.headings if heading != table.title]:
+        yield writing.element("p.path", " › ".join(headings))
     scale = table.scale and f"in {_SCALES.get(table.scale, f'units of {table.scale:,}')}"
     page = table.page and f"page {table.page}"
     facts = filter(None, (page, table_size(table), scale, f"index {table.index} in JSON"))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from glossator.explain.word_gloss import Candidate, LinkGloss, WordGloss
 
 _WEAK_SUPPORT = 0.5
-_LEAST_GUESS = 0.1  # a less probable candidate is listed, but not set above the word
+_LEAST_GUESS = 0.1  # a less probable candidate is listed, but not offered as the answer
 LINK_VERDICTS = {  # from the most worth a look, with the words and the tone of each
     "better": ("Better target", "alarm"),
     "weak": ("Weak", "unsure"),
@@ -60,7 +60,8 @@ def word_card(gloss: WordGloss, writing: Writing) -> Iterator[Content]:
     if has_articles(gloss):
         best = gloss.candidates[0]
         title = element("bdi.answer", web_link(gloss.title or best.title, gloss.url or best.url))
-        verdicts.append(_verdict("Article", title, bool(gloss.title), gloss.title_probability))
+        named = title if gloss.title or best.probability >= _LEAST_GUESS else None
+        verdicts.append(_verdict("Article", named, bool(gloss.title), gloss.title_probability))
     yield element("dl.verdicts", verdicts)
     yield writing.element("p.summary", gloss.summary) if gloss.summary else None
     if gloss.candidates:
@@ -90,7 +91,7 @@ def link_card(gloss: LinkGloss, writing: Writing) -> Iterator[Content]:
 def _verdict(name: str, answer: Markup | None, is_sure: bool, probability: float | None) -> Content:
     tone = "sure" if is_sure else "unsure"
     certainty = tone.title() + ("" if probability is None else f" {percent(probability)}")
-    verdict = [answer, " ", badge(certainty, tone)] if answer else badge("None found", tone)
+    verdict = [answer, " ", badge(certainty, tone)] if answer else badge("None likely", tone)
     return [element("dt", name), element("dd", verdict)]
 
 
