@@ -49,6 +49,7 @@ def test_an_open_descriptor_is_appended_to(redirect):
     [
         "glossator tables - -o site/a.html < site/a.html",
         "cat site/a.html | glossator tables - -o site/a.html",
+        "bash -c 'glossator tables <(cat site/a.html) -o site/a.html'",
         "glossator tables site/a.html >> site/a.html",
     ],
 )

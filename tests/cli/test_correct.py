@@ -72,11 +72,12 @@ def test_a_folder_is_mirrored(groups, capsys):
     put("in/blank.txt", "\n")
     put("in/table.csv", "a,b\n")
     put("in/cut.jsonl.gz", gzip.compress(os.urandom(9999).hex().encode())[:-99])
-    put("out/.0123.unfinished", "left by a killed run")
+    put("out/.0123456789abcdef.unfinished", "left by a killed run")
+    put("out/novel.unfinished", "mine")
     assert correct("in", "-o", "out/") == 1
     written = files_in("out")
     assert gzip.decompress(written.pop("sub/b.md.gz")) == written.pop("a.txt") == CLEAN.encode()
-    assert written == {"blank.txt": b"\n"}
+    assert written == {"blank.txt": b"\n", "novel.unfinished": b"mine"}
     said = capsys.readouterr().err
     assert "cut.jsonl.gz: its gzip" in said
     assert "2 changes, 1 failure; passed over: file of another kind (1)" in said
@@ -140,6 +141,67 @@ def test_sources_that_share_a_stream_begin_on_a_new_line(groups, monkeypatch, ca
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(piped)))
     assert correct("-", "a.jsonl") == 0
     assert capsysbinary.readouterr().out == b'{"text": "hospital"}\n{"text": "b"}'
+
+
+def test_sources_that_share_a_file_share_an_encoding(groups):
+    text = "Le café près de la fenêtre est à côté.\n"
+    encodings = ("utf-16", "utf-8-sig", "cp1252")
+    for encoding in encodings:
+        put(f"in/{encoding}.txt", text.encode(encoding))
+    assert correct("in", "-o", "all.txt") == 0
+    assert Path("all.txt").read_bytes() == text.encode() * len(encodings)
+
+
+@pytest.mark.parametrize(("text", "code"), [(CLEAN, 0), (GARBLED, 2)])
+def test_a_pipe_may_equal_the_output_if_nothing_changes(text, code, groups, monkeypatch):
+    put("b.txt", text)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(text.encode()))))
+    assert correct("-", "-o", "b.txt") == code
+    assert files_in(".") == {"b.txt": text.encode()}
+
+
+def test_a_file_that_is_named_twice_is_listed_once(groups):
+    put("in/a.txt", GARBLED)
+    assert correct("in", "in/*.txt", "-o", "out/", "--changes", "changes.csv") == 0
+    assert len(rows()) == 1
+
+
+@pytest.mark.parametrize(("sure", "redone"), [(None, "bc"), (0.5, "abc")])
+def test_an_interrupted_run_goes_on_with_the_groups_that_are_left(
+    sure, redone, groups, monkeypatch
+):
+    monkeypatch.setattr(Correct, "batch_bytes", 1)
+    for letter in "abc":
+        put(f"in/{letter}.txt", f"{letter} hospltal")
+
+    def interrupt(progress):
+        if progress.sources_done == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        glossator.correct_files("in", "out/", jobs=1, on_progress=interrupt)
+    put("in/b.txt", "b the hospltal")
+    groups.clear()
+    glossator.correct_files("in", "out/", sure=sure, changes="changes.csv", jobs=1)
+    assert "".join(text[:1] for (text,) in groups) == redone
+    wanted = {name: text.replace(b"pltal", b"pital") for name, text in files_in("in").items()}
+    assert files_in("out") == wanted
+    assert not Path("out/_glossator").exists()
+    assert len(rows()) == 3
+
+
+def test_a_group_that_had_to_be_parted_is_a_failure(monkeypatch):
+    def changes(_, documents):
+        if len(documents) > 1:
+            raise MemoryError
+        return [[]]
+
+    monkeypatch.setattr("glossator.explain.repair.corrector.Corrector.changes", changes)
+    put("in/a.txt", CLEAN)
+    put("in/b.txt", CLEAN)
+    (failure,) = glossator.correct_files("in", "out/").failures
+    assert "b.txt, passed a limit" in failure.cause
+    assert files_in("out") == files_in("in")
 
 
 def test_groups_depend_on_the_inputs_alone(groups, monkeypatch):

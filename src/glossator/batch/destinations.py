@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from stat import S_ISREG
 from typing import IO
 
 from glossator.errors import GlossatorError, UsageError
@@ -18,8 +17,7 @@ from glossator.readers.io.addresses import is_remote, scrubbed, without_secrets
 from glossator.readers.io.remote import file_system
 from glossator.readers.io.sources import Source
 
-UNFINISHED = ".unfinished"
-
+_DRAFT = re.compile(r"\.[0-9a-f]{16}\.unfinished")
 _DESCRIPTORS = re.compile(r"/dev/fd|/proc/.*/fd")
 _MOST_LINKS = 40
 
@@ -54,7 +52,7 @@ def refuse_to_replace(target: str, sources: Sequence[Source]) -> None:
 
 def _is_read_from(source: Source, file: Path) -> bool:
     """A pipe doesn't say which file it carries, so there the content tells."""
-    if source.name != "-" or (source.redirected_from and S_ISREG(source.redirected_from.st_mode)):
+    if not source.is_piped:
         return source.is_same_file(file)
     if source.content is None:
         return filecmp.cmp(file, source.address, shallow=False)
@@ -108,7 +106,7 @@ def _uploading(target: str) -> Iterator[IO[bytes]]:
 @contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.urandom(8).hex()}{UNFINISHED}")
+    draft = path.with_name(f".{os.urandom(8).hex()}.unfinished")
     try:
         with draft.open("xb") as file:
             if path.exists():
@@ -167,5 +165,5 @@ class Folder:
 
     def remove_drafts(self) -> None:
         for name in self.names():
-            if name.endswith(UNFINISHED):
+            if _DRAFT.fullmatch(name.rpartition("/")[2]):
                 self.remove(name)

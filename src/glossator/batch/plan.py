@@ -26,9 +26,8 @@ from glossator.batch.parts import NOTES, Parts
 from glossator.batch.task import Task
 from glossator.errors import UsageError
 from glossator.readers.formats import is_archive
-from glossator.readers.io.addresses import is_remote
+from glossator.readers.io.addresses import is_remote, is_web
 from glossator.readers.io.sources import UNKNOWN_SIZE, Source
-from glossator.readers.io.web import is_web
 
 _PLAN = f"{NOTES}/plan.json"
 _OWN_FILE = re.compile(rf"(?:part-|{NOTES}/)([0-9a-f]{{16}})[-/]\d+\.\w+")
@@ -66,7 +65,7 @@ def refuse_other_content(folder: Folder) -> None:
 
 def plan_units(task: Task, sources: Sequence[Source], folder: Folder) -> list[Unit]:
     """The units of this run. Records them in the folder, and removes what they supersede."""
-    settings, inputs = _settings(task), _Inputs(sources, folder)
+    settings, inputs = settings_of(task), _Inputs(sources, folder)
     planned: dict[str, list[Planned]] = {}
     for key, members in _earlier_units(folder, settings).items():
         parts = Parts(task, folder, key)
@@ -149,7 +148,7 @@ def _earlier_units(folder: Folder, settings: Any) -> dict[str, list[Planned]]:
     raise UsageError(f"{folder} holds results made with other settings ({difference}); {_REMEDY}")
 
 
-def _settings(task: Task) -> dict[str, Any]:
+def settings_of(task: Task) -> dict[str, Any]:
     """Whatever decides the rows."""
     output = {"format": task.output.format, "all": task.output.everything}
     return {"version": version("glossator"), **_described(task.job), **output}

@@ -2,25 +2,38 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from glossator.batch.correcting import targets
 from glossator.batch.correcting.parts import Part, parts_of
+from glossator.batch.correcting.resuming import FinishedGroups
 from glossator.batch.correcting.task import Correct, Correcting, Piece
 from glossator.batch.correcting.text import Names, listed_names
 from glossator.batch.destinations import Folder, refuse_to_replace
 from glossator.batch.isolation import workers_for
-from glossator.batch.running import output_file, sources_to_read, without_standard_output
+from glossator.batch.plan import settings_of
+from glossator.batch.running import sources_to_read
 from glossator.batch.summary import Failure, Progress, Summary
 from glossator.batch.task import Limits
-from glossator.errors import GlossatorError, UsageError
-from glossator.readers.io.addresses import is_web, without_secrets
+from glossator.batch.writing import (
+    NotWholeError,
+    Write,
+    checked_target,
+    for_text,
+    is_folder,
+    to_file,
+    to_standard_output,
+    without_standard_output,
+)
+from glossator.errors import UsageError
 from glossator.readers.io.records import batches
 from glossator.readers.io.sources import Location, Record, Source, find_sources
 from glossator.render.corrected import change_list
@@ -31,10 +44,6 @@ if TYPE_CHECKING:
     from glossator.index.store import Index
 
 Result = tuple[Part, Piece | None]  # None if the part's source can't be given back whole
-
-
-class _NotWhole(GlossatorError):
-    """What was written so far must not take the place of a file."""
 
 
 def correct_files(
@@ -63,10 +72,11 @@ def correct_files(
     job = Correct(index, listed_names(names), noise, sure, apart)
     if apply is not None and (job != Correct() or changes is not None):
         raise UsageError("--apply makes the listed changes alone; leave out the other options")
-    target = None if to is None or to == "-" else os.fspath(to)
-    listing = None if changes is None else os.fspath(changes)
+    target = checked_target(to)
+    listing = None if changes is None else checked_target(changes) or "-"
     summary = Summary(found=Counter(change=0))
     found = sources_to_read(sources, jobs, limits, summary)
+    found = list({source.path or id(source): source for source in found}.values())  # each once
     found = found if target else without_standard_output(found)
     lists = list(
         find_sources(name for name in (names, apply) if isinstance(name, str | os.PathLike))
@@ -77,19 +87,27 @@ def correct_files(
         job.check()
     task = Correcting(job, Output(), limits, listing is not None, apply is not None)
     progress = Progress(summary, len(found), on_failure, on_progress)
-    with suppress(_NotWhole), ExitStack() as stack:
+    with ExitStack() as stack:
+        folder = stack.enter_context(targets.held(target)) if target and paths is not None else None
+        if folder and apply is None:
+            task = replace(task, finished=FinishedGroups(folder, json.dumps(settings_of(task))))
         workers = stack.enter_context(workers_for(found, jobs, scheduler, limits))
         results = _results(task, found, listed, workers, progress)
-        folder = stack.enter_context(targets.held(target)) if target and paths is not None else None
+        stack.enter_context(suppress(NotWholeError))
         if listing is not None:
-            results = _listing(results, stack.enter_context(output_file(listing)), listing)
+            results = _listing(
+                results, for_text(stack.enter_context(to_file(listing, "--changes"))), listing
+            )
         if folder:
             _write_folder(results, folder, paths or ())
         else:
-            write = stack.enter_context(targets.to_file(target)) if target else None
-            _write_stream(results, write or targets.to_standard_output(), len(found))
+            write = stack.enter_context(to_file(target)) if target else None
+            _write_stream(results, write or to_standard_output(), len(found))
+            # A pipe may carry the target itself. With no change, that does it no harm.
+            if target and summary.found["change"]:
+                refuse_to_replace(target, [source for source in found if source.is_piped])
         if summary.failures and not summary.documents:
-            raise _NotWhole
+            raise NotWholeError
     return summary
 
 
@@ -97,10 +115,7 @@ def _checked_outputs(
     target: str | None, listing: str | None, sources: list[Source], lists: list[Source]
 ) -> list[str] | None:
     """The sources' paths within the target, if that is a folder."""
-    for name in (target, listing):
-        if name is not None and (not name or is_web(name)):
-            raise UsageError(f"can't write to {without_secrets(name)!r}; give a path")
-    paths = targets.mirrored(target, sources) if target and targets.is_folder(target) else None
+    paths = targets.mirrored(target, sources) if target and is_folder(target) else None
     files = (
         [f"{target}/{path}" for path in paths] if paths is not None else [target] if target else []
     )
@@ -155,12 +170,26 @@ def _results(
         pieces = {piece.place: piece for piece in outcome.pieces}
         group = cast(list[Part], under_way.popleft())
         progress.sources_done = group[-1].place[0] + (group[-1].line is None)
+        if not (task.job.apart or task.is_applying):
+            outcome.summary.failures += _if_parted(group, outcome.pieces)
         progress.add(outcome.summary)
         for part in group:
             piece = pieces.get(part.place)
             if piece is None and part.line:
                 piece = Piece(part.place, part.line.encoded(), part.line.encoding)
             yield part, piece
+
+
+def _if_parted(group: list[Part], pieces: list[Piece]) -> list[Failure]:
+    """A group that passes a limit is redone one by one, which gives other readings."""
+    if all(piece.group_size in (None, len(group)) for piece in pieces):
+        return []
+    cause = (
+        f"its group, up to {' '.join(filter(None, (group[-1].source, group[-1].locator)))}, "
+        "passed a limit or met a fault, so each document was corrected alone; "
+        "raise --timeout or --memory, or give --apart"
+    )
+    return [Failure(group[0].source, cause, "resources", group[0].locator)]
 
 
 def _listing(
@@ -175,7 +204,7 @@ def _listing(
         yield part, piece
 
 
-def _write_stream(results: Iterable[Result], write: targets.Write, sources: int) -> None:
+def _write_stream(results: Iterable[Result], write: Write, sources: int) -> None:
     lost = set()
 
     def pieces() -> Iterator[Piece]:
@@ -185,18 +214,18 @@ def _write_stream(results: Iterable[Result], write: targets.Write, sources: int)
             else:
                 lost.add(part.place[0])
 
-    for piece in targets.joined(pieces()):
-        write(piece)
+    for piece in targets.joined(pieces()) if sources > 1 else pieces():
+        write(piece.content, piece.encoding)
     if len(lost) == sources:
-        raise _NotWhole
+        raise NotWholeError
 
 
 def _write_folder(results: Iterable[Result], folder: Folder, paths: Sequence[str]) -> None:
     for number, own in groupby(results, lambda result: result[0].place[0]):
         name, write = f"{folder.address}/{paths[number]}", None
-        with suppress(_NotWhole), ExitStack() as stack:
+        with suppress(NotWholeError), ExitStack() as stack:
             for _, piece in own:
                 if piece is None:
-                    raise _NotWhole
-                write = write or stack.enter_context(targets.to_file(name))
-                write(piece)
+                    raise NotWholeError
+                write = write or stack.enter_context(to_file(name))
+                write(piece.content, piece.encoding)

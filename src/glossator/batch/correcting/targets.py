@@ -1,42 +1,35 @@
-"""Where each corrected source goes: to standard output, to one file, or into a mirrored folder."""
+"""Where each corrected source goes: into a stream that it may share, or a mirrored folder."""
 
 from __future__ import annotations
 
+import codecs
 import os
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePath
-from typing import IO
 from urllib.parse import unquote, urlsplit
 
-from glossator.batch.compression import compressing
+from glossator.batch.correcting.resuming import forget_groups
 from glossator.batch.correcting.task import Piece
-from glossator.batch.destinations import Folder, refuse_to_replace, whole_file, writing_to
+from glossator.batch.destinations import Folder, refuse_to_replace
 from glossator.batch.locks import LOCK, locked
 from glossator.errors import UsageError
 from glossator.readers.io.addresses import is_remote, is_web, without_secrets
 from glossator.readers.io.sources import Source
-from glossator.render.terminal.screen import harmless
 
-Write = Callable[[Piece], None]
-
-_JOINABLE = ({".jsonl", ".ndjson", ".json"}, {".txt", ".text"})
+_JOINABLE = ({".jsonl", ".ndjson"}, {".txt", ".text"})
 # Endings that promise a format. Those of one set may stand for each other.
 _ENDINGS = (
     {".html", ".htm", ".xhtml", ".hocr"},
     {".md", ".markdown", ".mdx"},
-    *_JOINABLE,
+    {".jsonl", ".ndjson", ".json"},
+    {".txt", ".text"},
     *({ending} for ending in (".srt", ".vtt", ".xml", ".csv", ".tsv", ".parquet", ".pdf", ".docx")),
 )
 
 
-def is_folder(target: str) -> bool:
-    return target.endswith(("/", os.sep)) or os.path.isdir(target)  # noqa: PTH112
-
-
 def check_file(target: str, sources: Sequence[Source]) -> None:
-    refuse_to_replace(target, sources)
+    refuse_to_replace(target, [source for source in sources if not source.is_piped])
     shown, promised = without_secrets(target), Source(target).suffix
     endings = {source.suffix for source in sources}
     if len(sources) > 1 and not any(endings - {""} <= alike for alike in _JOINABLE):
@@ -73,55 +66,26 @@ def mirrored(target: str, sources: Sequence[Source]) -> list[str]:
 
 @contextmanager
 def held(target: str) -> Iterator[Folder]:
-    """The folder, for this run alone. Afterwards it holds nothing but the corrected files."""
+    """The folder, for this run alone. A run that ends well leaves only corrected files there."""
     folder = Folder.at(target)
     with ExitStack() as afterwards, locked(folder):
         afterwards.callback(_remove_lock, folder)
         folder.remove_drafts()
         yield folder
-
-
-@contextmanager
-def to_file(target: str) -> Iterator[Write]:
-    """The file appears whole or not at all, compressed if its ending says so."""
-    with (
-        writing_to(target, OSError),
-        whole_file(target) as file,
-        compressing(file, target) as packed,
-    ):
-        yield _writer(packed, file.isatty())
-
-
-def to_standard_output() -> Write:
-    if not hasattr(sys.stdout, "buffer"):  # a notebook's
-        return lambda piece: print(piece.content.decode(piece.encoding, "replace"), end="")
-    sys.stdout.flush()
-    write = _writer(sys.stdout.buffer, sys.stdout.isatty())
-    return writing_to("standard output", OSError, "check where it leads")(write)
+        forget_groups(folder)
 
 
 def joined(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """Sources that share a stream each begin on a line of their own, with no byte-order mark."""
+    """Sources that share a stream are in UTF-8 with no byte-order mark, each on a new line."""
     last = None
     for piece in pieces:
-        if last and last.place[0] != piece.place[0]:
-            if not last.content.endswith(line_end := "\n".encode(last.encoding)):
-                yield last._replace(content=line_end)
-            mark = "\ufeff".encode(last.encoding, "ignore")
-            piece = piece._replace(content=piece.content.removeprefix(mark))
-        yield (last := piece)
-
-
-def _writer(file: IO[bytes], is_terminal: bool) -> Write:
-    def write(piece: Piece) -> None:
-        if not is_terminal:
-            file.write(piece.content)
-            return
-        text = harmless(piece.content.decode(piece.encoding, "replace"))
-        file.write(text.encode(sys.stdout.encoding or "utf-8", "backslashreplace"))
-        file.flush()
-
-    return write
+        content = piece.content
+        if codecs.lookup(piece.encoding).name != "utf-8":
+            content = content.decode(piece.encoding, "replace").encode()
+        if last is None or last.place[0] != piece.place[0]:
+            line_end = b"\n" if last and not last.content.endswith(b"\n") else b""
+            content = line_end + content.removeprefix(codecs.BOM_UTF8)
+        yield (last := piece._replace(content=content, encoding="utf-8"))
 
 
 def _remove_lock(folder: Folder) -> None:

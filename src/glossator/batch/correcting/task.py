@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from glossator.batch.correcting.parts import Part
+from glossator.batch.correcting.resuming import FinishedGroups
 from glossator.batch.jobs import Job
 from glossator.batch.task import Outcome, Task, failed
 from glossator.document import Document
@@ -58,6 +60,7 @@ class Piece(NamedTuple):
     content: bytes
     encoding: str
     rows: Sequence[list[str]] = ()  # for the list of changes
+    group_size: int | None = None  # the parts that it was corrected with, itself included
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,7 @@ class Correcting(Task):
     job: Correct
     is_listing: bool
     is_applying: bool
+    finished: FinishedGroups | None = None
 
     def _load(self) -> None:
         if not self.is_applying:
@@ -83,10 +87,18 @@ class Correcting(Task):
                 kind = "access" if isinstance(error, AccessError) else "input"
                 outcome.add(failed(part, error.cause, kind))  # type: ignore[arg-type]
         if not self.is_applying:
-            found = self.job.changes([writer.document for _, writer in opened])
+            found = self._changes([writer for _, writer in opened])
         for (part, writer), changes in zip(opened, found, strict=True):
-            self._write(part, writer, changes, outcome)
+            self._write(part, writer, changes, len(records), outcome)
         return outcome
+
+    def _changes(self, writers: list[Writer | LineWriter]) -> list[list[Change]]:
+        find = partial(self.job.changes, [writer.document for writer in writers])
+        if self.finished is None:
+            return find()
+        # The same bytes under another ending are another document.
+        contents = (ascii(w.document.source).encode() + w.corrected([]).content for w in writers)
+        return self.finished.changes(contents, find)
 
     def _open(self, part: Part, outcome: Outcome) -> Writer | LineWriter | None:
         if part.error:
@@ -103,11 +115,16 @@ class Correcting(Task):
         return None
 
     def _write(
-        self, part: Part, writer: Writer | LineWriter, changes: list[Change], outcome: Outcome
+        self,
+        part: Part,
+        writer: Writer | LineWriter,
+        changes: list[Change],
+        group_size: int,
+        outcome: Outcome,
     ) -> None:
         content, written = writer.corrected(changes)
         rows = rows_of(writer.document, part.locator, written) if self.is_listing else []
-        outcome.pieces.append(Piece(part.place, content, writer.encoding, rows))
+        outcome.pieces.append(Piece(part.place, content, writer.encoding, rows, group_size))
         outcome.summary.documents += 1
         outcome.summary.found["change"] += len(written)
         done = {change.start for change in written}

@@ -70,6 +70,7 @@ class Source:
     passed_over: str | None = None  # what it is, if a listing found it and it is not to be read
     seconds: float | None = None  # for fetching a web page whole
     redirected_from: os.stat_result | None = field(default=None, repr=False)  # `- < a.html`
+    is_piped: bool = False  # from another program, so it is of no known file
     secret_url: str | None = field(default=None, repr=False)  # for requests alone
 
     def __post_init__(self) -> None:
@@ -297,7 +298,7 @@ def _source(found: folders.Found) -> Source:
 
 def _piped(name: str, pipe: IO[bytes]) -> Source:
     content, path, origin = spool(name, pipe)
-    return Source(name, content, path=path, redirected_from=origin)
+    return Source(name, content, path=path, redirected_from=origin, is_piped=origin is None)
 
 
 def _unicode_encoding(opening: bytes) -> str:
