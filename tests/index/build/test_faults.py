@@ -74,7 +74,7 @@ def test_empty_definitions_give_numbers_and_their_terms_are_right_words():
     Path("in/terms.csv").write_text("term,definition,synonyms\nSkerravoe,,\nDunningham,,Dunnholm\n")
     index = build([])
     with warnings.catch_warnings(action="error"):
-        words = glossator.explain_words("Mr. Dunningham of Dunnholm sailed to Skerr#voe.", index)
+        words = glossator.explain_words("Mr. Dunningham of Dunnholm went to Skerr#voe.", index)
     assert [(word.text, word.candidates[0].title) for word in words] == [("Skerr#voe", "Skerravoe")]
     assert 0 < words[0].candidates[0].probability <= 1
 
