@@ -20,9 +20,11 @@ from glossator.readers.html.tree import BLOCKS, TABLE_PARTS, space_blocks, squee
 MOST_SLOTS = 20_000_000  # on one page, with spans repeated
 MOST_GRID_CHARACTERS = 200_000_000
 MOST_COLUMNS = 20_000
+FIELD_TAGS = frozenset({"input", "progress", "meter"})
 
 _CELLS = ("td", "th")
 _BLOCKS_IN_CELLS = BLOCKS - TABLE_PARTS | {"table"}
+_NOTABLE = _BLOCKS_IN_CELLS | FIELD_TAGS
 _SPANNING = "[colspan]:not([colspan='1']), [rowspan]:not([rowspan='1'])"
 _SPAN = re.compile(r"[ \t\n\f\r]*\+?0*([0-9]{1,9})")
 
@@ -56,7 +58,9 @@ class Cells:
     def __init__(self, table: Element, allowance: Allowance) -> None:
         self.table = table
         self.allowance = allowance
-        self.is_nesting = table.select_one("table") is not None
+        # One pass tells what the cells hold: in most tables, none of these.
+        self.inner_tags = {inner.tag for inner in table.iter_elements(_NOTABLE)}
+        self.is_nesting = "table" in self.inner_tags
         self._parts: dict[str, list[Element]] = {}
         children = [child for child in table.children if isinstance(child, Element)]
         for child in children:
@@ -81,7 +85,8 @@ class Cells:
     @cached_property
     def texts(self) -> list[list[str]]:
         """The text of each cell, in the shape of `rows`."""
-        space_blocks(self.table, BLOCKS if self.is_nesting else _BLOCKS_IN_CELLS)
+        if blocks := BLOCKS if self.is_nesting else self.inner_tags - FIELD_TAGS:
+            space_blocks(self.table, blocks)
         if self.is_nesting:  # every level repeats the text of those within
             self.allowance.spend(characters=len(self.table.text))
         # Most cells are clean, and a test of the whole row finds the others.

@@ -27,7 +27,6 @@ _TURNS = re.compile(
     r"|назад|далее|[前次]へ|前のページ|次のページ|[上下]一[页頁])(?: page| chapter| section)?\W*",
     re.IGNORECASE,
 )
-_HEADINGS = ", ".join(HEADINGS)
 _DAYS = [str(day) for day in range(10, 29)]
 _LONG_CELL = 300  # characters: a paragraph rather than a value
 _SHORT_CELL = 40
@@ -146,7 +145,7 @@ def _is_few_values(cells: Cells) -> bool:
 
 def _holds_page_parts(cells: Cells) -> bool:
     """Whether it has headings over text, or tables that are more than a detail of one cell."""
-    has_headings = cells.table.select_one(_HEADINGS) is not None
+    has_headings = not HEADINGS.isdisjoint(cells.inner_tags)
     if not has_headings and not cells.is_nesting:
         return False
     is_grid = sum(len(row) > 1 for row in cells.rows) >= 3

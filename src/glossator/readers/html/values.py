@@ -6,7 +6,7 @@ import re
 
 from turbohtml import Element, Text
 
-from glossator.readers.html.grids import Cells
+from glossator.readers.html.grids import FIELD_TAGS, Cells
 from glossator.readers.html.tree import squeeze
 
 _FIELDS = (
@@ -27,8 +27,7 @@ _SIGNS |= dict.fromkeys(("cross", "times", "xmark", "close", "clear", "cancel", 
 def complete_values(cells: Cells) -> None:
     """A field says its value, and a cell with nothing but pictures says their labels."""
     changed = _drop_column_labels(cells)
-    has_fields = cells.table.select_one("input, progress, meter") is not None
-    for field in cells.table.select(_FIELDS) if has_fields else ():
+    for field in cells.table.select(_FIELDS) if cells.inner_tags & FIELD_TAGS else ():
         if (field.attr("type") or "").lower() in ("checkbox", "radio"):
             value = "[ ]" if field.attr("checked") is None else "[x]"
         else:
@@ -37,7 +36,7 @@ def complete_values(cells: Cells) -> None:
         changed = True
     if changed:
         cells.reread()
-    if cells.table.select_one(_PICTURES) is None:
+    if all(map(all, cells.texts)) or cells.table.select_one(_PICTURES) is None:
         return
     for row, texts in zip(cells.rows, cells.texts, strict=True):
         for place, text in enumerate(texts) if "" in texts and len(texts) > 1 else ():
