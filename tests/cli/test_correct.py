@@ -8,6 +8,7 @@ import os
 import pty
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -81,6 +82,13 @@ def test_a_folder_is_mirrored(groups, capsys):
     said = capsys.readouterr().err
     assert "cut.jsonl.gz: its gzip" in said
     assert "2 changes, 1 failure; passed over: file of another kind (1)" in said
+
+
+def test_an_archive_is_mirrored_by_the_paths_within_it(groups):
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.writestr("in/sub/a.txt", GARBLED)
+    assert correct("zip://in::a.zip", "-o", "out/") == 0
+    assert files_in("out") == {"sub/a.txt": CLEAN.encode()}
 
 
 def test_inputs_with_one_name_keep_their_folders(groups):

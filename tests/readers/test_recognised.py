@@ -280,3 +280,19 @@ def test_half_a_character_spoils_no_other(text):
     for reader, content in files.items():
         document = reader.parse(Source("input", content.encode().replace(b"@", b"\xc3")))
         assert document.text == f"{text}\n\ufffd"
+
+
+@pytest.mark.parametrize("height", [2, 3, 4])
+def test_captions_may_roll_through_several_lines(height):
+    lines = ["one", "two", "no", "three", "no", "four", "five"]
+    cues = ["\n".join(lines[max(0, n - height) : n]) for n in range(1, len(lines) + 1)]
+    text = "".join(f"{n}\n0:0:{n},0 --> 0:0:{n + 1},0\n{cue}\n\n" for n, cue in enumerate(cues))
+    assert parse(subtitles, text).text == "\n".join(lines)
+
+
+def test_tokens_that_cut_a_character_leave_the_text_whole():
+    content = b"""{"transcription": [{"text": " Die F\xc3\xa4hre", "tokens": [
+        {"text": " Die", "p": 0.9},
+        {"text": " F\xc3", "p": 0.2}, {"text": "\xa4hre", "p": 0.5}]}]}"""
+    document = whisper.parse(Source("a.json", content))
+    assert words(document, "confidence") == [("Die", 0.9), ("Fähre", 0.2)]

@@ -213,3 +213,10 @@ def test_a_fingerprint_follows_the_content_and_tells_namesakes_apart(tmp_path):
 def test_batches_close_once_they_are_full():
     records = [Record(dict, size) for size in (400, 400, 400, 5000, 400)]
     assert list(map(len, batches(records, 1000))) == [3, 1, 1]
+
+
+def test_a_pasted_url_keeps_its_secrets():
+    (source,) = find_sources([" https://ann:pw@h.example/a.html?sig=S\r\n"])
+    assert source.name == "https://h.example/a.html"
+    with pytest.raises(UsageError, match=r"^h.example/a.html is no file; begin a URL"):
+        list(find_sources(["ann:pw@h.example/a.html?sig=S"]))

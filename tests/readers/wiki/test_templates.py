@@ -13,6 +13,8 @@ from glossator.readers.wiki.markup import GAP, without_templates
         ("{{death date and age|1890|5|4|1811|1|2|df=y}}", "1890-05-04"),
         ("{{As of|2020|6}}, {{as of|2020|lc=y}}", "As of 2020-06, as of 2020"),
         ("{{frac|2}} {{frac|1|3|4}} {{circa|1500}}", "1/2 1 3/4 c. 1500"),
+        ("{{nowrap|{{val|3|u=kg}}}} {{formatnum:{{val|66}}|R}} {{formatnum|7}}", "3 kg 66 7"),
+        ("{{val|5|u=[[metre|m]]}}, {{val|1=7}}, {{val|3|to|4|u=m}}", "5 m, 7, 3 to 4 m"),
         ("{{val}}{{date}}{{formatnum:{{Population}}}}", ""),
     ],
 )

@@ -338,3 +338,15 @@ def test_every_real_sample_takes_every_change(shared):
         if kind in ("alto", "page_xml"):
             names = etree.fromstring(content).xpath("//@ID | //@id")
             assert len(names) == len(set(names))
+
+
+def test_tokens_that_cut_a_character_keep_their_bytes():
+    content = b"""{"transcription": [{"text": " F\xc3\xa4hre hospltal", "tokens": [
+        {"text": " F\xc3"}, {"text": "\xa4hre"}, {"text": " hospltal"}]}]}"""
+    assert corrected("a.json", content, HOSPITAL) == content.replace(b"pltal", b"pital")
+
+
+def test_a_line_that_rolls_through_three_cues_changes_in_each():
+    cues = ["a", "a\nhospltal", "a\nhospltal\nb", "hospltal\nb\nc", "b\nc\nd"]
+    text = "".join(f"{n}\n0:0:{n},0 --> 0:0:{n + 1},0\n{cue}\n\n" for n, cue in enumerate(cues))
+    assert corrected("a.srt", text, HOSPITAL) == text.replace("pltal", "pital")

@@ -14,7 +14,7 @@ from glossator.batch.correcting.task import Piece
 from glossator.batch.destinations import Folder, refuse_to_replace
 from glossator.batch.locks import LOCK, locked
 from glossator.errors import UsageError
-from glossator.readers.io.addresses import is_remote, is_web, without_secrets
+from glossator.readers.io.addresses import is_remote, is_web, split_chain, without_secrets
 from glossator.readers.io.sources import Source
 
 _JOINABLE = ({".jsonl", ".ndjson"}, {".txt", ".text"})
@@ -101,7 +101,7 @@ def _path(source: Source) -> list[str]:
         raise UsageError(f"{source.name} has no name to take in a folder; give -o a file")
     if not is_remote(source.name):
         return list(Path(source.address).absolute().parts[1:])
-    url = urlsplit(source.name)
+    url = urlsplit(split_chain(source.name)[1])
     path = unquote(url.path) if is_web(source.name) else url.path
     path += "/index.html" if path.endswith("/") or not path else ""
     parts = f"{url.hostname or ''}/{path}".replace("\\", "/").split("/")

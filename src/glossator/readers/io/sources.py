@@ -19,7 +19,7 @@ from typing import IO, Any, Protocol, TypeAlias, runtime_checkable
 from glossator.document import Document
 from glossator.errors import InputError, UsageError
 from glossator.readers.io import folders, remote, web_files
-from glossator.readers.io.addresses import is_remote, is_web, split_chain, without_secrets
+from glossator.readers.io.addresses import is_remote, is_web, scrubbed, split_chain, without_secrets
 from glossator.readers.io.decoding import decode as decode
 from glossator.readers.io.pipes import spool
 from glossator.readers.io.streams import (
@@ -258,11 +258,15 @@ def find_sources(
 
 
 def _name_of(location: object) -> str:
-    name = os.fspath(location) if isinstance(location, str | os.PathLike) else None
+    name = os.fspath(location) if isinstance(location, str | os.PathLike) else ""
+    if is_remote(url := name.strip()) and "\n" not in url:  # perhaps a line of a list
+        return url
     if not name or (_CONTENT.search(name) and not os.path.exists(name)):  # noqa: PTH110
         raise UsageError(
             f"{abridged(location)} is no path or URL; in Python, pass a document's content as bytes"
         )
+    if (public := scrubbed(name)) != name and not os.path.exists(name):  # noqa: PTH110
+        raise UsageError(f"{public.rpartition('@')[2]} is no file; begin a URL with https://")
     return name
 
 

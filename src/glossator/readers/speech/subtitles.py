@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import unescape
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from glossator.document import Document, Span
 from glossator.errors import InputError
@@ -22,6 +22,7 @@ _TIME = r"(?:[0-9]{1,4}:)?[0-9]{1,2}:[0-9]{1,2}(?:[.,][0-9]{1,3})?"
 _TIMING = re.compile(rf"[ \t]*+({_TIME})[ \t]*+-->[ \t]*+({_TIME})")
 _LANGUAGE = re.compile(r"^Language: *+(\S+)", re.MULTILINE)
 _HIGHLIGHT = re.compile(r"<(?:u|font)\b", re.IGNORECASE)
+_MOST_ROLLED_LINES = 4  # as in broadcast captions
 _LONGEST_PAUSE = 0.25  # seconds between two cues that show one line without a break
 
 
@@ -108,22 +109,30 @@ def _unhighlighted(cues: list[_Cue]) -> list[_Cue]:
 
 
 def _unrolled(cues: list[_Cue]) -> list[_Cue]:
-    """Automatic captions roll: a cue first repeats the last line of the one before.
+    """Live and automatic captions roll: a cue first repeats the last lines of the one before.
 
     People repeat themselves too, so most cues must do it, and some must go on to a new line.
     """
     cues = [cue for cue in cues if cue.lines]
-    repeating = [b for a, b in pairwise(cues) if b.lines[0].text == a.lines[-1].text]
+    overlaps = [_overlap(previous.lines, cue.lines) for previous, cue in pairwise(cues)]
+    repeating = list(compress(cues[1:], overlaps))
     has_word_times = any("<c>" in cue.marked_up for cue in cues)
     goes_on = has_word_times or any(len(cue.lines) > 1 for cue in repeating)
     if 2 * len(repeating) < len(cues) or not goes_on:
         return cues
-    last = cues[0].lines[-1]
-    for cue in cues[1:]:
-        if cue.lines[0].text == last.text:
-            last.copies += cue.lines.pop(0).copies
-        last = cue.lines[-1] if cue.lines else last
+    spoken = cues[0].lines.copy()
+    for cue, overlap in zip(cues[1:], overlaps, strict=True):
+        for line in spoken[len(spoken) - overlap :]:
+            line.copies += cue.lines.pop(0).copies
+        spoken += cue.lines
     return cues
+
+
+def _overlap(earlier: list[Line], later: list[Line]) -> int:
+    """How many lines end the earlier cue and also open the later one."""
+    ending = [line.text for line in earlier[-_MOST_ROLLED_LINES:]]
+    opening = [line.text for line in later]
+    return next((n for n in range(len(ending), 0, -1) if ending[-n:] == opening[:n]), 0)
 
 
 def _follows(previous: _Cue, cue: _Cue) -> bool:

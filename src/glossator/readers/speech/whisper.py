@@ -14,6 +14,7 @@ from glossator.readers.io.sources import Source
 from glossator.readers.recognised import Transcript, number, share
 
 _FURTHEST_SKIP = 40  # characters between one timed word and the next
+_SPACE = re.compile(r"\s")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")  # Thai, Lao, Japanese and Chinese
 
 Path = tuple[str | int, ...]  # keys and indices, from the top of the JSON
@@ -40,7 +41,15 @@ def parse(source: Source) -> Document:
 
 def transcribe(source: Source) -> Entries:
     shape = 'a Whisper transcript, which has "segments", each with "text"'
-    return read_shaped(source.name, source.read_text(), partial(_entries, source.name), shape)
+    source = source.loaded()
+    content_type = content_type_of(source.read_bytes(), source.content_type)
+    text = replace(source, content_type=content_type).read_text()
+    return read_shaped(source.name, text, partial(_entries, source.name), shape)
+
+
+def content_type_of(content: bytes, stated: str | None) -> str | None:
+    """whisper.cpp writes UTF-8, but its tokens cut so many characters that it looks otherwise."""
+    return "application/json; charset=utf-8" if b'"transcription"' in content else stated
 
 
 def _entries(source: str, fields: Any) -> Entries:
@@ -93,7 +102,8 @@ def _locate(holder: Any, path: Path, key: str, text: str, line: RecognisedWord) 
     for count, word in enumerate(holder.get(key) or ()):
         if key == "tokens" and not isinstance(word, dict):
             return  # bare numbers
-        spoken = word.get("word", word.get("text")).strip()
+        # A token may hold a part of a character at either end.
+        spoken = word.get("word", word.get("text")).strip().strip("\ufffd")
         start = text.find(spoken, position, min(line.end, position + len(spoken) + _FURTHEST_SKIP))
         if spoken and start >= 0:
             position = start + len(spoken)
@@ -104,11 +114,15 @@ def _locate(holder: Any, path: Path, key: str, text: str, line: RecognisedWord) 
 
 
 def _whole_words(pieces: list[RecognisedWord], text: str) -> list[RecognisedWord]:
-    """Pieces that touch make one word, which is as sure as the least sure of them."""
+    """Pieces with no space between make one word, which is as sure as the least sure of them."""
     words: list[RecognisedWord] = []
     for piece in pieces:
         last = words[-1] if words else None
-        if last is None or last.end != piece.start or _UNSPACED.match(text, piece.start):
+        if (
+            not last
+            or _SPACE.search(text, last.end, piece.start)
+            or _UNSPACED.match(text, piece.start)
+        ):
             words.append(piece)
             continue
         known = [value for value in (last.confidence, piece.confidence) if value is not None]

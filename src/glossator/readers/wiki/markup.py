@@ -12,7 +12,7 @@ from html import unescape
 from html.entities import html5
 
 from glossator.readers.wiki.names import DISAMBIGUATION_TEMPLATES
-from glossator.readers.wiki.templates import shown_words
+from glossator.readers.wiki.templates import shown_words, shows_words
 
 GAP = "\x7f"  # stands where something was taken out, so that a link's trail ends there
 DISAMBIGUATION = "__DISAMBIG__"
@@ -119,8 +119,9 @@ def _replace_extension(match: re.Match[str]) -> str:
 def _replace_template(match: re.Match[str]) -> str:
     """Nothing, except for the few templates that stand for words of the sentence."""
     name = match[1].replace("_", " ").strip().lower().removeprefix("template:")
-    if (words := shown_words(name, match[2])) is not None:
-        return GAP + words + GAP
+    if shows_words(name):
+        arguments = _TEMPLATE.sub(_replace_template, match[2]).replace(GAP, "")
+        return GAP + shown_words(name, arguments) + GAP
     if name in DISAMBIGUATION_TEMPLATES or name.endswith(" disambiguation"):
         return DISAMBIGUATION
     return _SIGNS.get(name, GAP)

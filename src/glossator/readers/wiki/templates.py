@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
+_LINK = re.compile(r"\[\[(?:[^\[\]|:]*+\|)?([^\[\]|:]*+)\]\]")
 _RANGE_WORDS = ("-", "–", "to", "and", "or", "by", "x")
 _DATE_STYLES = ("dmy", "mdy", "ymd", "iso", "none")
 _DATES_BY_PARTS = (
@@ -14,17 +16,24 @@ _DATES_BY_PARTS = (
 Shown = Callable[[list[str], dict[str, str]], str]  # from the unnamed and the named arguments
 
 
-def shown_words(name: str, arguments: str) -> str | None:
-    """What the template shows, roughly. None if it is none of these. `name` is in lower case."""
-    if name.startswith("formatnum:"):
-        return name.partition(":")[2].strip()
-    if (show := _TEMPLATES.get(name)) is None:
-        return None
+def shows_words(name: str) -> bool:
+    """Whether the template is one of these. `name` is in lower case."""
+    return name in _TEMPLATES or name.startswith("formatnum:")
+
+
+def shown_words(name: str, arguments: str) -> str:
+    """What the template shows, roughly."""
+    if name not in _TEMPLATES:  # a parser function's first argument follows its colon
+        name, _, first = name.partition(":")
+        arguments = f"{first}|{arguments}" if first.strip() else arguments
+    arguments = _LINK.sub(r"\1", arguments)
     if "{" in arguments or "[" in arguments:
         return ""
     parts = [argument.partition("=") for argument in arguments.split("|")]
+    named = {key.strip(): value.strip() for key, sign, value in parts if sign}
     values = [value.strip() for value, sign, _ in parts if not sign]
-    return show(values, {key.strip(): value.strip() for key, sign, value in parts if sign})
+    values += [value for key, value in sorted(named.items()) if key.isdecimal()]
+    return _TEMPLATES[name](values, named)
 
 
 def _measure(values: list[str], _: dict[str, str]) -> str:
@@ -36,7 +45,8 @@ def _value(values: list[str], named: dict[str, str]) -> str:
     """A number with its uncertainty, its power of ten and its unit: "3.4±0.2×10^5 m/s"."""
     errors = values[1:3]
     is_symmetric = len(errors) == 1 and errors[0][:1] not in ("(", "")
-    number = ("±" if is_symmetric else "").join(values[:3])
+    is_range = len(errors) == 2 and errors[0].isalpha()
+    number = ("±" if is_symmetric else " " if is_range else "").join(values[:3])
     power = f"×10^{named['e']}" if named.get("e") else ""
     unit, per = named.get("u") or named.get("ul", ""), named.get("up") or named.get("upl")
     return f"{number}{power} {unit}{f'/{per}' if per else ''}".strip()
@@ -61,7 +71,7 @@ def _fraction(values: list[str], _: dict[str, str]) -> str:
 
 
 _TEMPLATES: dict[str, Shown] = {
-    **dict.fromkeys(("nowrap", "nihongo"), lambda values, _: "".join(values[:1])),
+    **dict.fromkeys(("formatnum", "nowrap", "nihongo"), lambda values, _: "".join(values[:1])),
     **dict.fromkeys(("lang", "transl"), lambda values, _: "".join(values[-1:])),
     **dict.fromkeys(("convert", "cvt"), _measure),
     **dict.fromkeys(("frac", "sfrac"), _fraction),

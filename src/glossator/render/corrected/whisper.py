@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby
 
 from glossator.document import Document
 from glossator.explain.repair.changes import Change
@@ -27,6 +26,9 @@ class WhisperWriter(Writer):
         self._entries = whisper.transcribe(self.source)
         self.document, self._syntax = self._entries.document, string_syntax(self.stored.text)
 
+    def _encoding(self, content: bytes, content_type: str | None) -> str:
+        return super()._encoding(content, whisper.content_type_of(content, content_type))
+
     def edits(self, changes: Sequence[Change]) -> list[Edit]:
         root, letters = Value(self.stored.text), Letters(self.document.text, changes)
         entries, edits = self._entries, []
@@ -36,9 +38,9 @@ class WhisperWriter(Writer):
         if entries.segments[0].path and isinstance(root.value.get("text"), str):
             with suppress(UnplacedError):
                 edits += root.members["text"].view(self._syntax).edits(letters.text, letters.edits)
-        for _, tokens in groupby(entries.tokens, lambda token: token.path[:-1]):
+        for tokens in _runs(root, entries.tokens, letters.text):
             with suppress(UnplacedError):
-                edits += self._respelt(root, list(tokens), letters)
+                edits += self._respelt(root, tokens, letters)
         for words in entries.words:
             for rewording in rewordings([entry.word for entry in words], letters):
                 edits += self._reworded(root, [words[n] for n in rewording.numbers], rewording)
@@ -70,6 +72,22 @@ class WhisperWriter(Writer):
             own = [Edit(start - first.start, end - first.start, new) for start, end, new in edits]
             objects.append(edited(root.raw[first.start : first.end], own))
         yield Edit(first.start, last.end, _separator(root, entries[0]).join(objects))
+
+
+def _runs(root: Value, tokens: list[whisper.Entry], text: str) -> Iterator[list[whisper.Entry]]:
+    """Neighbours within a segment, between the tokens that hold only a part of a character."""
+    whole = (token for token in tokens if "\ufffd" not in root.at(token.path).value["text"])
+    run: list[whisper.Entry] = []
+    for token in whole:
+        if run and (
+            token.path[:-1] != run[-1].path[:-1]
+            or text[run[-1].word.end : token.word.start].strip()
+        ):
+            yield run
+            run = []
+        run.append(token)
+    if run:
+        yield run
 
 
 def _separator(root: Value, entry: whisper.Entry) -> str:
