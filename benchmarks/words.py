@@ -6,17 +6,18 @@ python -m benchmarks words [INDEX]: INDEX is that of the training articles, buil
 import random
 import sys
 import tempfile
-import time
 from collections import Counter, defaultdict
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from rapidfuzz import distance, process
 from symspellpy import SymSpell, Verbosity
 
-from benchmarks.measure import print_table, shared_data
+from benchmarks.measure import cpu_seconds, print_table, shared_data
 from glossator import Document, Index, Span
 from glossator.evaluate.words import garbled as words
 from glossator.evaluate.words import links
@@ -109,29 +110,45 @@ def article_rows(sets, index):
         "The paper's method, on a sample": WordExplainer(index, "paper").explain,
     }
     for name, explain in methods.items():
-        figures, seconds = [], []
-        for passages in sets.values():
-            passages = [passage for passage in passages if passage.articles]
-            if "sample" in name:
-                passages = random.Random(0).sample(passages, min(PAPER_SAMPLE, len(passages)))
-            else:
-                words.measure_articles(passages[:5], explain)  # loads kernels and word lists
-            started = time.process_time()
-            figures.append(words.measure_articles(passages, explain))
-            seconds.append(time.process_time() - started)
-        counts, accuracies, precisions, answered, _ = np.array(figures, float).T
-        noisy = slice(len(NOISY))
-        answers = (counts * answered)[noisy]
-        precision = np.nansum(precisions[noisy] * answers) / answers.sum()
-        speed = 1000 * sum(seconds[noisy]) / counts[noisy].sum()
+        marked = [[passage for passage in own if passage.articles] for own in sets.values()]
+        if "sample" in name:
+            marked = [random.Random(0).sample(own, min(PAPER_SAMPLE, len(own))) for own in marked]
+        figures = [words.measure_articles(passages, explain) for passages in marked]
+        counts, firsts_right, precisions, answered, _ = np.array(figures, float).T
+        right, noisy = np.nan_to_num(precisions * answered), slice(len(NOISY))
+        documents = [replace(p.document, spans=tuple(p.articles)) for p in chain(*marked[noisy])]
+        right_in_all, answered_in_all, first_in_all = (
+            np.average(shares[noisy], weights=counts[noisy])
+            for shares in (right, answered, firsts_right)
+        )
         yield (
             name,
             int(counts.sum()),
-            *accuracies,
-            precision,
-            answers.sum() / counts[noisy].sum(),
-            speed,
+            *right,
+            right_in_all / answered_in_all,
+            answered_in_all,
+            first_in_all,
+            1000 * seconds(explain, documents) / counts[noisy].sum(),
         )
+
+
+def seconds(explain, documents):
+    """The same for every method: the best of three runs, after one that loads what it needs."""
+    explain(documents)
+    return cpu_seconds(partial(explain, documents), repeats=3)
+
+
+def detected_title_rows(index):
+    """Nothing is marked, so a garbled anchor must be found, read and named."""
+    passages = list(examples.really_garbled(fitting=False))
+    found = WordExplainer(index).explain([Document("", text) for text, _ in passages])
+    given = [
+        (title, {g.title for g in glosses if g.title and g.start < end and start < g.end})
+        for (_, links), glosses in zip(passages, found, strict=True)
+        for start, end, title in links
+    ]
+    is_right = [title in titles for title, titles in given if titles]
+    yield "glossator", len(given), np.mean(is_right), len(is_right) / len(given)
 
 
 def detection_rows(sets, index):
@@ -156,10 +173,7 @@ def speed_rows(index):
         "SymSpell": spell_checker(),
     }
     for name, explain in methods.items():
-        explain(documents[:2])
-        started = time.process_time()
-        explain(documents)
-        yield name, sum(len(text.split()) for text in texts) / (time.process_time() - started)
+        yield name, sum(len(text.split()) for text in texts) / seconds(explain, documents)
 
 
 def link_rows(index):
@@ -196,24 +210,24 @@ def lost_rows(folder):
 
 def calibration_rows(index):
     """Every garbled anchor of the noisy passages, also those of rare and of absent articles."""
-    found = firsts(WordExplainer(index), list(examples.really_garbled(fitting=False)))
-    chances, hits = np.array(
-        [(g.candidates[0].probability, is_first(g, title)) for g, title in found if g.candidates]
-    ).T
+    found = list(firsts(WordExplainer(index), list(examples.really_garbled(fitting=False))))
+    titles = [(g.title_probability, is_first(g, title)) for g, title in found if g.candidates]
+    chances, hits = np.array(titles).T
     for low in (0, 0.2, 0.4, 0.6, 0.8):
         inside = (chances > low) & (chances <= low + 0.2)
         yield f"{low} to {low + 0.2:.1f}", inside.sum(), chances[inside].mean(), hits[inside].mean()
+    chances, hits = np.array([(g.title_probability, g.title == t) for g, t in found if g.title]).T
+    yield "With a title", len(hits), chances.mean(), hits.mean()
 
 
 def report(index, folder):
     labelled = {name: noisy_half(name, fitting=False) for name in NOISY}
     labelled |= {name: records(f"historic/{name}") for name in HISTORIC}
     sets = {name: [words.labelled_passage(name, r) for r in rs] for name, rs in labelled.items()}
-    header = ("Marked words", "Words", *sets, "Precision", "Answered", "ms a word")
-    print_table(header, article_rows(sets, index))
-    print_table(
-        ("First candidate's probability", "Words", "Mean", "Right"), calibration_rows(index)
-    )
+    totals = ("Precision", "Answered", "First candidate right", "ms a word")
+    print_table(("Marked words, title right", "Words", *sets, *totals), article_rows(sets, index))
+    print_table(("`title_probability`", "Words", "Mean", "Right"), calibration_rows(index))
+    print_table(("Unmarked anchors", "Words", "Precision", "Answered"), detected_title_rows(index))
     print_table(("No letter left", "Accuracy", "Spread over 3 draws"), lost_rows(folder))
     header = ("Detection", *(f"F1, {name}" for name in NOISY), "Mean F1", *words.DETECTED[4:])
     print_table(header, detection_rows(sets, index))

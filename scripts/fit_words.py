@@ -1,27 +1,33 @@
 """Fits the weights of the word and link models, on the fitting half of the data alone.
 
 python -m scripts.fit_words TRAIN_INDEX
+
+It ends by running `fit_titles`, whose evidence includes these models' answers.
 """
 
 import sys
 import tempfile
 from dataclasses import dataclass
+from itertools import chain, product
 from pathlib import Path
 
 import numpy as np
 
-from glossator import Document, Index
+from glossator import Index
 from glossator.arrays import maxima
 from glossator.explain.entries import model
 from glossator.explain.entries.evidence import Case, garbled_case, letters_in, link_case, lost_case
 from glossator.explain.entries.queries import make_queries
-from glossator.explain.words.indexed import IndexedWords
-from glossator.explain.words.readings import letters_of, spelling_evidence
+from glossator.explain.words.fitted import FittedMethod
+from glossator.linear import shipped_weights, weigh
+from scripts import fit_titles
 from scripts import word_examples as examples
 from scripts.fitting import choice_loss, fit_weights, logistic_loss, save_weights, stacked
-from scripts.word_data import NOISY, noisy_half
 
 RIDGE = 2.0
+WELL_LINKED = 5  # links; an answer with this many counts half
+ANSWERED = 0.76  # the least share of marked words with a well-linked article that get a title
+SILENT_IF_ABSENT = 0.9  # the least share of those whose article the index lacks that get none
 
 
 @dataclass
@@ -43,7 +49,7 @@ class Sample:
         """
         links = np.exp(self.case.evidence["links by any name"]) * self.is_right
         most = np.maximum(maxima(self.case.candidates.queries, links, len(self.importance)), 0)
-        return most / (most + 5)
+        return most**2 / (most**2 + WELL_LINKED**2)
 
 
 def samples(index, linked_texts, make_case, importance=1.0):
@@ -117,25 +123,6 @@ def fit_presence(parts, choice):
     )
 
 
-def fit_detected(index):
-    """Whether the best entry for a detected word has the word's true spelling."""
-    records = [record for name in NOISY for record in noisy_half(name, fitting=True)]
-    found = IndexedWords(index, "auto").detected([Document("", r["text"]) for r in records])
-    rows, is_true = [], []
-    for number, suspect, answer, in_name in found:
-        if answer.candidates and (best := answer.candidates[0]).reading and best.probability > 0.2:
-            start, end, record = suspect.start, suspect.end, records[number]
-            written = record["text"][start:end]
-            truths = [word for a, b, word in record["errors"] if a < end and start < b] or [written]
-            rows.append(spelling_evidence(suspect, written, best, in_name=in_name))
-            is_true.append(letters_of(best.reading) in map(letters_of, truths))
-    evidence = {name: np.array([row[name] for row in rows]) for name in rows[0]}
-    return {
-        "choice": fit_logistic([evidence], np.array(is_true), np.ones(len(rows))),
-        "presence": {},
-    }
-
-
 def fit(parts, leave_out=()):
     parts = list(parts)
     choice = fit_choice(parts, leave_out)
@@ -149,8 +136,7 @@ def small_index_samples(known, asked, make_case):
         yield from samples(Index.build(pages, Path(folder, "index"), jobs=1), asked, make_case)
 
 
-def garbled_samples(index, make_case):
-    yield from samples(index, examples.really_garbled(fitting=True), make_case, 3.0)
+def simulated_samples(index, make_case):
     yield from samples(index, examples.simulated(examples.some_passages(4000)), make_case)
     for entries, contexts in ((30, 3), (200, 1), (500, 4)):
         known, asked = examples.small_corpus(entries, contexts, strangers=entries // 3)
@@ -164,17 +150,71 @@ def lost_samples(index):
         yield from small_index_samples(known, examples.lost(asked), lost)
 
 
+def calibrated(weights, parts):
+    """With the presence scaled and shifted to suit really garbled words, which are too few to fit
+    all of it, and are easier to place than replayed errors.
+    """
+    presence = weights["presence"]
+    odds = [weigh(model.shares_and_presence(p.case, weights["choice"])[1], presence) for p in parts]
+    line = fit_logistic(
+        [{"always": np.ones(len(own)), "odds": own} for own in odds],
+        np.concatenate([part.is_present for part in parts]),
+        np.concatenate([part.importance for part in parts]),
+    )
+    presence = {name: line["odds"] * weight for name, weight in presence.items()}
+    presence["always"] += line["always"]
+    return weights | {"presence": {name: round(weight, 4) for name, weight in presence.items()}}
+
+
+def fit_garbled(index, make_case, leave_out=()):
+    real = list(samples(index, examples.really_garbled(fitting=True), make_case, 3.0))
+    return calibrated(fit([*real, *simulated_samples(index, make_case)], leave_out), real)
+
+
+def firsts(index, linked_texts):
+    """For each link's span: the presence, the first candidate's share, and whether it is right."""
+    texts, links = zip(*linked_texts, strict=True)
+    found = chain(*FittedMethod(index).answers(texts, links))
+    rows = [
+        (one.presence, one.probability / (one.presence + 1e-9), one.candidates[0].title == link[2])
+        if one.candidates
+        else (0, 0, False)
+        for one, link in zip(found, chain(*links), strict=True)
+    ]
+    return np.array(rows, float).T
+
+
+def fit_thresholds(index):
+    """The most precise pair that answers and stays silent as often as it must."""
+    presence, share, is_right = firsts(index, examples.well_linked(fitting=True))
+    absent_presence, absent_share, _ = firsts(index, examples.absent(index, fitting=True))
+    precisions = {}
+    for least, clear in product(np.arange(5, 95, 5) / 100, np.arange(50, 95) / 100):
+        is_sure = (presence >= least) & (share >= clear)
+        silent = 1 - np.mean((absent_presence >= least) & (absent_share >= clear))
+        if is_sure.mean() >= ANSWERED and silent >= SILENT_IF_ABSENT:
+            precisions[float(least), float(clear)] = is_right[is_sure].mean()
+    least, clear = max(precisions, key=precisions.get)
+    print(
+        f"marked words: presence {least}, share {clear}, precision {precisions[least, clear]:.3f}"
+    )
+    return {"presence": least, "share": clear}
+
+
 def main():
     index = Index.open(sys.argv[1])
     links = [(article["text"], article["links"]) for article in examples.articles(fitting=True)]
     weights = {
-        "garbled": fit(garbled_samples(index, garbled)),
-        "letters": fit(garbled_samples(index, by_letters), leave_out=("context",)),
+        "garbled": fit_garbled(index, garbled),
+        "letters": fit_garbled(index, by_letters, leave_out=("context",)),
         "lost": fit(lost_samples(index)),
         "link": fit(samples(index, links, linked)),
     }
     save_weights(model, weights)
-    save_weights(model, weights | {"detected": fit_detected(index)})
+    shipped_weights.cache_clear()
+    save_weights(model, weights | {"thresholds": fit_thresholds(index)})
+    shipped_weights.cache_clear()
+    fit_titles.main()
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from difflib import SequenceMatcher
 from functools import cache, partial
 
 from glossator import Document, Link
+from glossator.text.spellings import fold
 from scripts.word_data import NOISY, is_for_fitting, noisy_half, records
 
 WILDCARDS = "#?_"
@@ -42,6 +43,31 @@ def really_garbled(*, fitting):
                 links = _aligned_links(record, sources[record["source"]]) | links
             if links:
                 yield record["text"], [(*span, title) for span, title in sorted(links.items())]
+
+
+def well_linked(*, fitting):
+    """The noisy passages with their labelled targets, whose articles have five links or more."""
+    for name in NOISY:
+        for record in noisy_half(name, fitting=fitting):
+            if links := [(t["start"], t["end"], t["article"]) for t in record["targets"]]:
+                yield record["text"], links
+
+
+def absent(index, *, fitting, count=1500, reach=330):
+    """Excerpts with an anchor that lost a letter, whose article and spelling the index lacks."""
+    links = [
+        (article["text"], start, end, title)
+        for article in articles(fitting=fitting)
+        for start, end, title in article["links"]
+        if end - start > 5 and index.find_entry(title) is None
+    ]
+    links = random.Random(0).sample(links, count)
+    distances = index.shortlist.nearest([fold(text[a:b]) for text, a, b, _ in links], 1)[1]
+    for (text, start, end, title), (distance,) in zip(links, distances, strict=True):
+        if distance:
+            first, cut = max(0, start - reach), (start + end) // 2
+            excerpt = text[first:cut] + text[cut + 1 : end + reach]
+            yield excerpt, [(start - first, end - first - 1, title)]
 
 
 def _aligned_links(record, article):

@@ -51,10 +51,10 @@ def with_moved_links(pages: Sequence[LabelledLinks], index: Index) -> list[Label
     draw, moved = random.Random(0), []
     for page in pages:
         links, wrong = [], set()
-        for link in page.document.links:
+        for link, target in _with_targets(index, page.document):
             senses = _senses(index, page.document.text[link.start : link.end])
             senses = {entry: count for entry, count in senses.items() if count >= _LEAST_LINKS}
-            if senses.pop(index.find_entry(link.title), None) and senses:
+            if senses.pop(target, None) and senses:
                 if draw.random() < 0.5:
                     (entry,) = draw.choices(list(senses), list(senses.values()))
                     wrong.add(link := link._replace(title=index.titles[entry]))
@@ -66,12 +66,14 @@ def with_moved_links(pages: Sequence[LabelledLinks], index: Index) -> list[Label
 def by_commonness(index: Index) -> Check:
     """The baseline: a link's support is the share of its anchor's links that go to its target."""
 
-    def gloss(text: str, link: Link) -> LinkGloss:
+    def gloss(text: str, link: Link, target: int | None) -> LinkGloss:
         senses = _senses(index, anchor := text[link.start : link.end])
-        share = senses.get(index.find_entry(link.title), 0) / max(1, sum(senses.values()))
+        share = senses.get(target, 0) / max(1, sum(senses.values()))
         return LinkGloss(link.start, link.end, anchor, link.title, share)
 
-    return lambda documents: [[gloss(d.text, link) for link in d.links] for d in documents]
+    return lambda documents: [
+        [gloss(d.text, *pair) for pair in _with_targets(index, d)] for d in documents
+    ]
 
 
 def measure_links(pages: Sequence[LabelledLinks], check: Check) -> tuple[int, int, float | None]:
@@ -83,6 +85,10 @@ def measure_links(pages: Sequence[LabelledLinks], check: Check) -> tuple[int, in
             is_wrong = (gloss.start, gloss.end, gloss.title) in page.wrong
             (wrong if is_wrong else right).append(gloss.support)
     return len(right), len(wrong), auc(right, wrong) if right and wrong else None
+
+
+def _with_targets(index: Index, document: Document) -> Iterable[tuple[Link, int | None]]:
+    return zip(document.links, index.find_targets(document), strict=True)
 
 
 def _senses(index: Index, anchor: str) -> dict[Any, int]:

@@ -2,31 +2,48 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from glossator.document import Span
 from glossator.explain.entries.context_evidence import context_evidence
-from glossator.explain.entries.model import Ranking
+from glossator.explain.entries.model import Ranking, threshold
 from glossator.explain.entries.queries import Queries
-from glossator.explain.word_gloss import Candidate
+from glossator.explain.word_gloss import Candidate, WordGloss
 from glossator.index.store import Index
 
 _SHOWN = 5
-_CLEAR_SHARE = 0.74
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    candidates: tuple[Candidate, ...]  # best first
-    evidence: tuple[str, ...]  # the context words that speak for the first
-    presence: float  # the probability that one of the entries considered is meant
+    candidates: tuple[Candidate, ...] = ()  # best first
+    evidence: tuple[str, ...] = ()  # the context words that speak for the first
+    presence: float = 0.0  # the probability that one of the entries considered is meant
+    sense: int = -1  # the one whose spelling is the first candidate's reading, if it has one
+    features: dict[str, float] = field(default_factory=dict)  # some of the first candidate's
+
+    @property
+    def probability(self) -> float:
+        """That the first candidate is meant."""
+        return self.candidates[0].probability if self.candidates else 0.0
 
     @property
     def is_sure(self) -> bool:
-        """Some entry is more likely meant than not, and the first is well ahead of the others."""
-        best = self.candidates[0].probability if self.candidates else 0
-        return self.presence >= 0.5 and best >= _CLEAR_SHARE * self.presence
+        """Some entry is likely meant, and the first is well ahead of the others."""
+        is_clear = self.probability >= threshold("share") * self.presence
+        return self.presence >= threshold("presence") and is_clear
+
+    def gloss(self, text: str, span: Span, *, named: bool) -> WordGloss:
+        """With the first candidate as its title, if that is to be `named`."""
+        gloss = WordGloss(
+            *span, text[slice(*span)], candidates=self.candidates, evidence=self.evidence
+        )
+        if not (named and self.candidates):
+            return gloss
+        best = self.candidates[0]
+        return replace(gloss, title=best.title, url=best.url, summary=best.summary)
 
 
 def answers(index: Index, queries: Queries, ranking: Ranking) -> list[Answer]:
@@ -39,12 +56,17 @@ def answers(index: Index, queries: Queries, ranking: Ranking) -> list[Answer]:
         query: tuple(queries.word_at(token) for token in row if token >= 0)
         for query, row in zip(answered.tolist(), tokens.tolist(), strict=True)
     }
+    features = {name: values.tolist() for name, values in ranking.features.items()}
     return [
         Answer(
             tuple(_candidate(index, ranking, at) for at in range(first, min(end, first + _SHOWN))),
-            evidence.get(query, ()),
+            evidence[query],
             float(ranking.presence[query]),
+            ranking.senses.item(first),
+            {name: values[query] for name, values in features.items()},
         )
+        if first < end
+        else Answer()
         for query, (first, end) in enumerate(zip(ranking.bounds, ranking.bounds[1:], strict=False))
     ]
 

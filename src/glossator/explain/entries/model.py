@@ -4,7 +4,8 @@ right entry is among them at all.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -49,11 +50,17 @@ class Ranking:
     probabilities: Array  # summed over the entry's names
     senses: Ids  # the sense whose spelling is the span's reading, or -1
     presence: Array  # for each query, the probability that one of them is meant
+    features: Features = field(default_factory=dict)  # for each query, of its first entry
 
 
 def fitted_weights(model: str) -> EntryModel:
     """The weights that scripts/fit_words.py wrote."""
     return EntryModel(**shipped_weights(__file__)[model])
+
+
+def threshold(name: str) -> float:
+    """One of those that scripts/fit_words.py set."""
+    return float(shipped_weights(__file__)["thresholds"][name])
 
 
 def shares_and_presence(case: Case, weights: Weights) -> tuple[Array, Features]:
@@ -72,7 +79,8 @@ def shares_and_presence(case: Case, weights: Weights) -> tuple[Array, Features]:
     return shares, case.presence | averages | {"strength": strength, "doubt": doubt}
 
 
-def rank(case: Case, weights: EntryModel) -> Ranking:
+def rank(case: Case, weights: EntryModel, kept: Sequence[str] = ()) -> Ranking:
+    """The ranking keeps the features named in `kept`, as far as they have a weight."""
     queries = case.candidates.queries
     shares, evidence = shares_and_presence(case, weights.choice)
     presence = logistic(weigh(evidence, weights.presence))
@@ -87,4 +95,6 @@ def rank(case: Case, weights: EntryModel) -> Ranking:
     probabilities = sums[order] * presence[queries[likeliest]]
     is_partial = case.evidence.get("words left out", np.zeros(len(queries))) > 0
     senses = np.where(is_partial, -1, case.candidates.senses)[likeliest]
-    return Ranking(bounds, case.entries[likeliest], probabilities, senses, presence)
+    winners = likeliest.take(bounds[:-1], mode="clip") if len(likeliest) else likeliest
+    features = {name: case.evidence[name][winners] for name in kept if name in weights.choice}
+    return Ranking(bounds, case.entries[likeliest], probabilities, senses, presence, features)
