@@ -134,7 +134,7 @@ def test_a_wrapped_cell_stays_in_its_row_and_a_missed_column_is_found():
     ids=["one row", "contents", "abbreviations"],
 )
 def test_a_false_table_is_text(regions):
-    words = {word for region in regions() for word in region.text.split()}
+    words = {word for r in regions() for word in r.text.replace("........", "…").split()}
     document = read(*regions())
     assert (document.tables, set(document.text.split())) == ((), words)
 
@@ -191,3 +191,53 @@ def test_no_layout_loses_a_word():
         document = read(*regions)
         kept = document.text + " ".join(found.caption or "" for found in document.tables)
         assert {word for word in words if word not in kept} == set(), seed
+
+
+def test_the_number_of_a_heading_at_the_top_of_a_page_is_no_running_head():
+    regions = []
+    for page, name in enumerate(["Boats", "Fares", "Piers", "Tides"], 1):
+        heading = text(f"1.{page}", 70, page=page, kind=Kind.HEADING)
+        heading.lines.append(line(name, 90, 70, page))
+        regions += [text(str(page), 30, page=page), heading, text(BODY, 200, page=page)]
+    assert read(*regions).text.split("\n\n")[-2:] == ["1.4 Tides", BODY]
+
+
+def test_a_warning_heads_nothing_after_it():
+    document = read(
+        text("Ferries of the islands", 100, kind=Kind.HEADING, size=20),
+        text("Fares", 150, kind=Kind.HEADING, size=14),
+        text("Warning", 180, kind=Kind.HEADING),
+        text(BODY, 200),
+        table([HEADER, NORTH, SOUTH], 300),
+    )
+    assert document.tables[0].headings[-1] == "Fares"
+
+
+def test_a_title_of_one_word_beats_the_byline_and_the_first_section():
+    document = read(
+        text("Ferries", 100, kind=Kind.HEADING, size=17),
+        text("By the harbour board", 130, size=12),
+        text("1 Fares of the year", 170, kind=Kind.HEADING, size=14),
+        text("\n".join([BODY] * 5), 200),
+    )
+    assert document.title == "Ferries"
+
+
+def test_items_lose_their_bullets_and_long_leaders():
+    items = ["• Boats", "– Piers", "– 4 degrees", "Fares " + "." * 40 + " 7"]
+    regions = (text(item, 200 + 30 * n, kind=Kind.ITEM) for n, item in enumerate(items))
+    assert read(text(BODY, 150), *regions).text.splitlines()[2:] == [
+        "Boats",
+        "Piers",
+        "– 4 degrees",
+        "Fares … 7",
+    ]
+
+
+@pytest.mark.parametrize(("above", "tables"), [("It prints this.", 0), ("Table 1. Fares", 1)])
+def test_monospaced_columns_with_no_caption_are_a_listing(above, tables):
+    output = table([HEADER, NORTH, SOUTH], 200)
+    output.lines = [each._replace(is_monospaced=True) for each in output.lines]
+    document = read(text(BODY, 120), text(above, 180), output)
+    assert len(document.tables) == tables
+    assert "6.00" in document.text

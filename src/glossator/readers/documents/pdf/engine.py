@@ -18,7 +18,13 @@ from glossator.readers.documents.pdf.layout import (
     Page,
     Sheet,
 )
-from glossator.readers.documents.pdf.lines import length_of, read_line, read_turned, turn_of
+from glossator.readers.documents.pdf.lines import (
+    length_of,
+    monospaced_fonts,
+    read_line,
+    read_turned,
+    turn_of,
+)
 from glossator.readers.documents.pdf.regions import regions_of
 from glossator.readers.io.sources import Source
 from glossator.readers.onnx_runtime import quiet_onnx_runtime
@@ -43,7 +49,8 @@ def read_layout(source: Source) -> Layout:
         library.TOOLS.mupdf_display_errors(False)  # it would print them to standard output
         with library.open(stream=content, filetype="pdf") as file:
             _require_readable(source, file, content)
-            pages = [page for sheet in file for page in _upright_pages(library, sheet)]
+            monospaced: set[str] = set()  # the fonts so far, as one page may have few letters
+            pages = [page for sheet in file for page in _upright_pages(library, sheet, monospaced)]
             title = unescape(file.metadata["title"] or "").strip()
             return Layout(pages, title, file.language, _scanned_pages(source, file, pages))
 
@@ -72,7 +79,7 @@ def _scanned_pages(source: Source, file: Any, pages: list[Page]) -> tuple[int, .
     return tuple(scanned)
 
 
-def _upright_pages(library: Any, page: Any) -> Iterator[Page]:
+def _upright_pages(library: Any, page: Any, monospaced: set[str]) -> Iterator[Page]:
     """The page once for each direction in which it has text. Wide tables are set sideways."""
     page.remove_rotation()
     lines = _text_lines(library, page)
@@ -88,7 +95,8 @@ def _upright_pages(library: Any, page: Any) -> Iterator[Page]:
             page.remove_rotation()
             lines, so_far = _text_lines(library, page), turn
         sheet = Sheet(page.number + 1, page.rect.width, page.rect.height, turn)
-        upright = (read_line(line, sheet) for line in lines if turn_of(line) == 0)
+        monospaced |= monospaced_fonts(lines)
+        upright = (read_line(line, sheet, monospaced) for line in lines if turn_of(line) == 0)
         if found := list(filter(None, upright)):
             groups = _model().predict(page, return_raw=True)
             turned = filter(None, (read_turned(line, sheet) for line in lines if turn_of(line)))

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
+
 from rapidfuzz.fuzz import partial_ratio
 from rapidfuzz.utils import default_process
 
 from glossator.readers.documents.pdf.layout import Kind, Region
 
 _LARGER = 1.15  # than the prose
+_BYLINE = 1.25  # authors and a date are at most so much larger
 _FEWEST_WORDS = 3  # fewer name a journal or a kind of article, if there is a longer title
 _MOST_WORDS = 50
 _SAME_TITLE = 90  # percent alike
+_SECTION_NUMBER = re.compile(r"1(?:\.\d+)*\.? ")
 
 
 def find_title(first_page: list[Region], declared: str, prose_size: float) -> Region | None:
@@ -26,7 +30,8 @@ def find_title(first_page: list[Region], declared: str, prose_size: float) -> Re
     is_cover = sum(len(region.text.split()) for region in first_page) < _MOST_WORDS
 
     def rank(region: Region) -> tuple[bool, bool, float]:
-        is_long = len(region.text.split()) >= _FEWEST_WORDS and region.size > _LARGER * prose_size
+        is_long = len(region.text.split()) >= _FEWEST_WORDS and region.size > _BYLINE * prose_size
+        is_long = is_long and not _SECTION_NUMBER.match(region.text)
         return is_part_of(declared, region), is_long or is_cover, region.size
 
     return max(large, key=rank, default=None)

@@ -20,6 +20,8 @@ from glossator.readers.documents.pdf.paragraphs import Speller
 from glossator.readers.documents.pdf.tables import LEADERS
 
 _FEWEST_WORDS = 5  # in a line of a picture; fewer are a label
+_BULLET = re.compile(r"\A(?:[•●○◦▪■□‣\uf0a7\uf0b7] ?|[-–—∗·] (?!\d))")
+_LEADER_DOTS = re.compile(r"(?:\. ?){6,}")
 _REFERENCES = re.compile(r"[\d. ]*(?:references?|bibliography|(?:literature|works) cited)\W*", re.I)
 
 
@@ -51,8 +53,12 @@ class Writer:
         """References and contents are marked as such, so that they are in the text but no prose."""
         is_apparatus = self._is_in_references or any(LEADERS.search(item.text) for item in items)
         attributes = place(items[0].sheet.number) + ' class="references"' * is_apparatus
-        entries = "".join(f"<li>{self._text(item.lines)}</li>" for item in items)
+        entries = "".join(f"<li>{self._entry(item)}</li>" for item in items)
         return f"<ul{attributes}>{entries}</ul>"
+
+    def _entry(self, item: Region) -> str:
+        """Without its bullet, and with a short row of dots for a long one."""
+        return _LEADER_DOTS.sub(" … ", _BULLET.sub("", self._text(item.lines)))
 
     def _text(self, lines: list[Line], is_in_text: bool = True) -> str:
         spaced = list(self._speller.words(lines))

@@ -6,7 +6,15 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
-from glossator.readers.documents.pdf.layout import Box, Kind, Line, Page, Region, Sheet
+from glossator.readers.documents.pdf.layout import (
+    Box,
+    Kind,
+    Line,
+    Page,
+    Region,
+    Sheet,
+    printed_rows,
+)
 from glossator.text.mentions import is_caption
 
 _MARGIN = 0.11  # of the page's height, at its top and its bottom
@@ -38,9 +46,14 @@ def without_running_heads(pages: list[Page]) -> list[Page]:
                 continue
             if region.kind is Kind.RUNNING_HEAD and _is_short_and_outside(region):
                 region.lines = []
-            region.lines = [
-                line for line in region.lines if _margin_key(line, region.sheet) not in repeated
-            ]
+            # By whole rows, as the number before a heading or an item is like any other number.
+            dropped = {
+                line
+                for row in printed_rows(region.lines)
+                if all(_margin_key(line, region.sheet) in repeated for line in row)
+                for line in row
+            }
+            region.lines = [line for line in region.lines if line not in dropped]
     return [kept for page in pages if (kept := [region for region in page if region.lines])]
 
 
