@@ -74,3 +74,33 @@ def test_macros_that_multiply_are_refused():
     macros = "".join(rf"\def\x{a}{{{(chr(92) + 'x' + b + ' ') * 20}}}" for a, b in pairwise(names))
     with pytest.raises(glossator.InputError, match="past the limit"):
         read(macros + rf"\def\xh{{{'words ' * 1000}}}\xa")
+
+
+@pytest.mark.parametrize(
+    ("source", "value"),
+    [
+        (r"$2\frac12$", "2 1/2"),
+        (r"$\dfrac{a+b}{2}$", "(a+b)/2"),
+        (r"$\binom{5}{2}$", "(5 choose 2)"),
+        (r"4\hspace{1em}5", "4 5"),
+        (r"\SI[mode=text]{3}{\metre\per\second}", "3 metre per second"),
+        (r"\sout{12} 10", "~~12~~ 10"),
+        (r"\checkmark", "✓"),
+        (r"\ding{55}", "✗"),
+    ],
+)
+def test_a_cell_says_what_is_printed(source, value):
+    document = read(TABLE.replace(r"$6 \pm 1$", source))
+    assert document.tables[0].rows[2][2] == value
+
+
+def test_a_book_numbers_its_tables_by_chapter():
+    document = read(rf"\chapter{{Boats}} Old. \chapter{{Fares}} See \ref{{tab:the_fares}}. {TABLE}")
+    assert document.tables[0].caption.startswith("Table 2.1:")
+    assert "See 2.1." in document.text
+
+
+def test_a_part_may_be_named_without_braces(tmp_path):
+    (tmp_path / "fares.tex").write_text(TABLE)
+    (tmp_path / "main.tex").write_text(article("\\input fares\n"))
+    assert len(glossator.read(tmp_path / "main.tex").tables) == 1

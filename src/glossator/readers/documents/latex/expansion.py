@@ -24,7 +24,7 @@ _CODE_OR_COMMENT = re.compile(
     r"|^\\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)",
     re.DOTALL | re.MULTILINE,
 )
-_INPUT = re.compile(r"\\(?:input|include|subfile)\s*\{([^{}\0]+)\}")
+_INPUT = re.compile(r"\\(?:input|include|subfile)\s*\{([^{}\0]+)\}|\\input +([\w./-]+)")
 _DEFINITION = re.compile(
     r"\\(?:(?:new|renew|provide)command|DeclareRobustCommand)\*?\s*\{?\s*\\([a-zA-Z@]+)\s*\}?"
     r"\s*(?:\[(\d)\])?\s*(?:\[([^\[\]]*)\])?\s*(?=\{)|\\def\s*\\([a-zA-Z@]+)((?:#\d)*)\s*(?=\{)"
@@ -65,7 +65,7 @@ class _Expander:
     def read(self, source: Source, depth: int = 0) -> str:
         text = self._count(source.read_text()).replace("\r\n", "\n")
         text = _CODE_OR_COMMENT.sub(_shielded, text)
-        return _INPUT.sub(lambda match: self._part(match[1].strip(), depth + 1), text)
+        return _INPUT.sub(lambda match: self._part(match[2] or match[1].strip(), depth + 1), text)
 
     def _part(self, name: str, depth: int) -> str:
         """Only a .tex file in or below the document's own folder: it must not leak any other."""

@@ -16,6 +16,7 @@ from glossator.readers.documents.latex.tabular import read_tabular
 _TAGS = {
     **dict.fromkeys(("^", "textsuperscript", "tnote"), "sup"),
     **dict.fromkeys(("_", "textsubscript"), "sub"),
+    **dict.fromkeys(("sout", "st"), "s"),
     "textbf": "b",
     "texttt": "code",
 }
@@ -25,6 +26,8 @@ _DRAWINGS = ("tikzpicture", "picture", "pspicture")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n\s*")
 _REFERENCE = re.compile(r"<ref( named)? ([^>]*)>")  # stands for one until all labels are known
 _ITEM = "<li>"
+_ONE_TERM = re.compile(r"[\w.]+")
+_DINGBAT_OFFSET = 0x2700 - 32  # from a code in Zapf Dingbats to Unicode
 
 
 @dataclass
@@ -85,7 +88,9 @@ class Writer:
     def _command(self, node: Node, name: str) -> str:
         arguments = arguments_of(node)
         if name in syntax.SILENT:
-            return _ITEM * (name == "bibitem")
+            return {"bibitem": _ITEM, "hspace": " "}.get(name, "")
+        if name in syntax.SYMBOLS:
+            return syntax.SYMBOLS[name]
         if name == "item":
             return _ITEM + "".join(
                 f"<sup>{self._node(mark)}</sup> " if self._float else f"{self._node(mark)} "
@@ -113,7 +118,21 @@ class Writer:
             return self._paragraph_break(f"<pre>{escape(bytes.fromhex(key).decode())}</pre>")
         if name == "hexcodespan":
             return f"<code>{escape(bytes.fromhex(key).decode())}</code>"
+        if name == "ding":
+            return _dingbat(key)
+        if name in syntax.UNITS:
+            amount = self._nodes(arguments[-2:-1]) if name in ("SI", "qty") else ""
+            return f"{amount} {escape(_unit(key))}".lstrip()
+        if name in (*syntax.FRACTIONS, "binom") and len(arguments) == 2:
+            return self._fraction(name, *arguments)
         return self._wrapper(name, arguments)
+
+    def _fraction(self, name: str, above: Node, below: Node) -> str:
+        """Set off by spaces, so that two and a half is not "21/2"."""
+        terms = [self._inside([term]).strip() for term in (above, below)]
+        if name == "binom":
+            return f" ({' choose '.join(terms)}) "
+        return f" {'/'.join(t if _ONE_TERM.fullmatch(t) else f'({t})' for t in terms)} "
 
     def _wrapper(self, name: str, arguments: list[Node]) -> str:
         is_numbered = raw_text(arguments[0]) != "*"
@@ -143,8 +162,10 @@ class Writer:
         if owner.caption or not is_numbered:
             owner.notes.append(text)
             return
-        self._counts[owner.kind] += 1
-        self._latest = owner.kind, str(self._counts[owner.kind])
+        chapter = self._sections.get(syntax.HEADINGS["chapter"])
+        prefix = f"{chapter}." if chapter else ""
+        self._counts[owner.kind + prefix] += 1
+        self._latest = owner.kind, f"{prefix}{self._counts[owner.kind + prefix]}"
         owner.caption = f"{' '.join(self._latest)}: {text}"
 
     def _environment(self, node: Node, name: str) -> str:
@@ -160,7 +181,8 @@ class Writer:
             return ""
         if name in (*_LISTS, "thebibliography"):
             references = ' class="references"' * (name == "thebibliography")
-            return self._paragraph_break(f"<ul{references}>{self._inside(nodes)}</ul>")
+            tag = "ol" if name == "enumerate" else "ul"
+            return self._paragraph_break(f"<{tag}{references}>{self._inside(nodes)}</{tag}>")
         if name == "abstract":
             return (
                 self._paragraph_break(heading_markup("Abstract", syntax.HEADINGS["section"]))
@@ -196,3 +218,14 @@ class Writer:
         notes = "".join(note_markup(note) for note in (rest, *own.notes) if note.strip())
         self._after.append(f"{content.replace('<table>', f'<table>{caption}')}</table>{notes}")
         return ""
+
+
+def _dingbat(code: str) -> str:
+    """Ticks, crosses and the like."""
+    is_mark = code.isdecimal() and len(code) == 2 and int(code) > 32
+    return chr(_DINGBAT_OFFSET + int(code)) if is_mark else "•"
+
+
+def _unit(source: str) -> str:
+    """siunitx names a unit by commands, which read well as words: "kilo gram per metre"."""
+    return " ".join(re.sub(r"[\\{}~]", " ", source).split())

@@ -24,6 +24,10 @@ HEADINGS = {
 }
 REFERENCES = ("ref", "eqref", "autoref", "cref", "Cref", "vref")
 CITATIONS = ("cite", "citep", "citet", "citealp", "parencite", "textcite", "autocite")
+FRACTIONS = ("frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac")
+UNITS = ("si", "unit", "SI", "qty")
+# Symbols that the library doesn't know.
+SYMBOLS = {"checkmark": "✓", "Checkmark": "✓", "cmark": "✓", "xmark": "✗", "XSolidBrush": "✗"}
 # Those that show nothing.
 SILENT = _each(
     {
@@ -39,12 +43,13 @@ SILENT = _each(
         "{[{": "newcolumntype",
     }
 )
-# Those that show their last argument.
+# Those whose arguments we write ourselves. Most show only their last.
 WRAPPERS = _each(
     {
         "{": """textbf textit emph texttt textsc textrm textsf textnormal text mbox underline mathbf
             mathrm mathit boldsymbol bm ensuremath textsuperscript textsubscript tnote label
-            hexcodeblock hexcodespan""",
+            hexcodeblock hexcodespan sout st ding""",
+        "{{": " ".join([*FRACTIONS, "binom"]),
         "*[{": " ".join(
             [
                 "title caption footnote tablefootnote makecell thead shortstack",
@@ -52,9 +57,9 @@ WRAPPERS = _each(
                 *REFERENCES,
             ]
         ),
-        "[{": "hyperref",
+        "[{": "hyperref num si unit",
         "*[[{": " ".join(CITATIONS),
-        "[{{": "textcolor colorbox rotatebox parbox href adjustbox captionof",
+        "[{{": "textcolor colorbox rotatebox parbox href adjustbox captionof SI qty",
         "*{{{": "resizebox multicolumn",
         "{[{": "scalebox raisebox",
         "[{[{[{": "multirow",
