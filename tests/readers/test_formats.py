@@ -75,3 +75,16 @@ def test_a_json_array_is_refused_with_the_remedy(name):
 )
 def test_a_converter_is_foreseen_without_fetching(source, expected):
     assert needs_converter(source) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.rtf", rb"{\rtf1\ansi Hello}"),
+        ("a.doc", rb"{\rtf1\ansi Hello}"),
+        ("a.odt", b"PK\3\4\0\0mimetypeapplication/vnd.oasis.opendocument.text"),
+    ],
+)
+def test_an_office_format_that_is_not_read_is_refused_with_the_remedy(name, content):
+    with pytest.raises(InputError, match="save it as DOCX"):
+        format_of(Source(name, content))

@@ -17,8 +17,8 @@ from types import ModuleType
 from glossator.document import Document
 from glossator.errors import InputError, UsageError
 from glossator.readers import openings
+from glossator.readers.io.addresses import is_remote, is_web
 from glossator.readers.io.records import BATCH_BYTES, parse_record, passed_over_record
-from glossator.readers.io.remote import is_remote
 from glossator.readers.io.sources import (
     UNKNOWN_SIZE,
     Location,
@@ -27,7 +27,6 @@ from glossator.readers.io.sources import (
     find_sources,
     require_text,
 )
-from glossator.readers.io.web import is_web
 
 # Each format's module, and the endings that settle it.
 _FORMATS = {
@@ -140,6 +139,8 @@ def format_of(source: Source) -> str | None:
         return binary
     if name == "html":
         return "hocr" if openings.is_hocr(head) else name
+    if name or not source.is_listed:
+        openings.refuse_unread_format(source.name, head)
     if name in _BINARY:  # many a program exports HTML as ".xls" or ".doc"
         is_html = name in ("word", "workbook") and openings.recognise(head, source.suffix) == "html"
         return "html" if is_html else name

@@ -18,6 +18,7 @@ _BY_ZIP_MEMBER = {
 }
 # A member's name follows the length of its extra field, whose high byte is below 4.
 _ZIP_MEMBER = re.compile(f"[\0-\3]({'|'.join(map(re.escape, _BY_ZIP_MEMBER))})")
+_OPEN_DOCUMENT = re.compile(r"mimetypeapplication/vnd\.oasis\.opendocument\.(?:text|presentation)")
 _JATS = re.compile(r"<(?:\w+:)?(?:front|article-meta)[\s>]")
 _DOCLING = re.compile(r'(?<!\\)"schema_name"\s*:\s*"DoclingDocument"')
 _NOTEBOOK = re.compile(r'(?<!\\)"cells"\s*:\s*\[\s*\{[^\[]*?"cell_type"')
@@ -73,6 +74,14 @@ def binary_format(head: str) -> str | None:
         return "pdf"
     member = _ZIP_MEMBER.search(head) if head.startswith(_ZIP) else None
     return _BY_ZIP_MEMBER[member[1]] if member else None
+
+
+def refuse_unread_format(name: str, head: str) -> None:
+    """Name what people take for a document that we read. RTF is often saved as ".doc"."""
+    if head.startswith("{\\rtf"):
+        raise InputError(name, "is RTF, which is not read; save it as DOCX")
+    if head.startswith(_ZIP) and _OPEN_DOCUMENT.search(head):
+        raise InputError(name, "is an OpenDocument text or presentation; save it as DOCX or PPTX")
 
 
 def is_hocr(head: str) -> bool:

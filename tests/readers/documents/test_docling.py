@@ -83,3 +83,18 @@ def test_bad_json_is_refused(report, spoil, message):
     spoil(fields := report.export_to_dict())
     with pytest.raises(glossator.InputError, match=message):
         glossator.read(json.dumps(fields).encode())
+
+
+def test_headings_on_one_level_nest_by_their_numbers():
+    report = doc.DoclingDocument(name="report")
+    report.add_title("Ferries")
+    for heading in ("2 Fares", "2.1 Day", "Example", "2.2 Night", "References"):
+        report.add_heading(heading)
+        report.add_text("text", "The boats sail.")
+    assert [chunk.headings[1:] for chunk in glossator.chunks(glossator.read(report))] == [
+        ("2 Fares",),
+        ("2 Fares", "2.1 Day"),
+        ("2 Fares", "2.1 Day", "Example"),
+        ("2 Fares", "2.2 Night"),
+        ("References",),
+    ]

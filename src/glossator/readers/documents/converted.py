@@ -13,7 +13,7 @@ from glossator.document import Document
 from glossator.errors import GlossatorError, InputError, MissingExtraError
 from glossator.readers.html.page import parse_html
 from glossator.readers.io.sources import Source
-from glossator.readers.io.streams import AccessError
+from glossator.readers.io.streams import COMPRESSED_SUFFIXES, AccessError
 
 DEEPEST_HEADING = 6
 ENCRYPTED = "is encrypted; open it with its password and save a copy that has none"
@@ -59,7 +59,8 @@ def read_converted(
     document = parse_html(head + body, source)
     if document.title or source == "-" or source.startswith("<"):
         return document
-    name = PurePath(source).stem
+    path = PurePath(source)
+    name = PurePath(path.stem).stem if path.suffix.lower() in COMPRESSED_SUFFIXES else path.stem
     tables = tuple(replace(table, title=name) for table in document.tables)
     return replace(document, title=name, tables=tables)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from html import escape
 from typing import Any, TypeAlias
@@ -27,6 +28,7 @@ _RUNNING_HEADS = ("page_header", "page_footer")
 _HEADINGS = ("title", "section_header")
 _LISTS = ("list", "ordered_list")
 _PICTURES = ("picture", "chart")
+_SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.? ")
 _SCRIPTS = {"super": "sup", "sub": "sub"}
 
 
@@ -46,10 +48,25 @@ def _title(document: Item) -> str | None:
     return next((i["text"] for label in _HEADINGS for i in texts if i["label"] == label), None)
 
 
+def _levels_by_number(texts: Iterable[Item]) -> dict[str, int]:
+    """The PDF models put all headings on one level, but "2.1" shows that it is under "2"."""
+    headings = [item for item in texts if item["label"] == "section_header"]
+    if any(item.get("level", 1) > 1 for item in headings):
+        return {}
+    levels, following = {}, 1
+    for item in reversed(headings):
+        if number := _SECTION_NUMBER.match(item["text"]):
+            following = number[0].rstrip(". ").count(".") + 1
+        # One with no number, before "2.2", must not take the place of "2".
+        levels[item.get("self_ref", "")] = following + (not number and following > 1)
+    return levels
+
+
 class _Converter:
     def __init__(self, document: Item, source: str) -> None:
         self._document = document
         self._source = source
+        self._levels = _levels_by_number(document.get("texts", ()))
         # Each item is written once, and a table's own lines with their table.
         self._written = {
             reference["$ref"]
@@ -94,7 +111,8 @@ class _Converter:
         if label == "list_item":
             return f"<li{at}>{text}{rest}</li>"
         if label in _HEADINGS:
-            level = 1 if label == "title" else item.get("level", 1) + 1
+            level = self._levels.get(item.get("self_ref", "")) or int(item.get("level", 1))
+            level = 1 if label == "title" else level + 1
             return heading_markup(text, level, at) + rest
         tag = "pre" if label == "code" else "p"
         return (text and f"<{tag}{at}>{text}</{tag}>") + rest

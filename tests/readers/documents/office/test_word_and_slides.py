@@ -1,3 +1,6 @@
+import gzip
+from io import BytesIO
+
 import docx
 import pptx
 from docx.shared import Pt
@@ -49,3 +52,12 @@ def test_a_slide_is_a_page_and_its_notes_are_prose(tmp_path):
     assert (table.title, table.headings, table.page, table.rows) == ("Ferries", ("Fares",), 3, ROWS)
     assert [(p.text, p.page) for p in document.passages] == [("The south costs more.", 3)]
     assert "Draft" not in document.text
+
+
+def test_comments_are_left_out_and_a_compressed_file_is_named_without_its_endings(tmp_path):
+    report = docx.Document()
+    report.add_comment(report.add_paragraph("Fares rise.").runs, "Do we admit this?", "Board")
+    report.save(file := BytesIO())
+    (path := tmp_path / "report.docx.gz").write_bytes(gzip.compress(file.getvalue()))
+    document = glossator.read(path)
+    assert (document.title, document.text) == ("report", "Fares rise.")

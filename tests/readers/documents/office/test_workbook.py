@@ -74,3 +74,8 @@ def test_a_sheet_of_remarks_is_prose_under_its_name():
     book.active.title = "About"
     book.create_sheet("Fares").append(["Route", "Fare"])
     assert read(book).passages[0].headings == ("About",)
+
+
+def test_a_row_of_units_is_part_of_the_header():
+    book = book_of(["Boat", "Length", "Speed"], [None, "(m)", "[knots]"], ["Tern", 30, 12])
+    assert read(book).tables[0].header_rows == 2

@@ -70,6 +70,8 @@ def _markup(node: Node) -> str:
     if kind.removesuffix("_ref") in NOTES and "note_id" in node:
         number = node["note_id"]
         return f'<a href="#{kind.removesuffix("_ref")}{number}" role="doc-noteref">{number}</a>'
+    if kind in NOTES and node.get("marker", "").startswith("Comment"):  # a reviewer's
+        return ""
     content = markup_of(node.get("content", ()))
     if kind == "heading":
         return heading_markup(content, node["level"])
@@ -91,7 +93,8 @@ def _list(listing: Node) -> str:
         markup_of(item.get("content", ())) + (_list(item["nested"]) if item.get("nested") else "")
         for item in listing["items"]
     )
-    return f"<ul>{''.join(f'<li>{item}</li>' for item in items)}</ul>"
+    tag = "ol" if listing.get("ordered") else "ul"
+    return f"<{tag}>{''.join(f'<li>{item}</li>' for item in items)}</{tag}>"
 
 
 def _table(table: Node) -> str:

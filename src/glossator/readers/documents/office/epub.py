@@ -13,8 +13,9 @@ from glossator.document import Document
 from glossator.errors import InputError
 from glossator.readers.documents.converted import converting, read_converted
 from glossator.readers.documents.office.package import open_zip
+from glossator.readers.io.decoding import decode
 from glossator.readers.io.safe_xml import Element, elements
-from glossator.readers.io.sources import MOST_BYTES, TOO_LARGE, Source, decode
+from glossator.readers.io.sources import MOST_BYTES, TOO_LARGE, Source
 
 _KIND = "EPUB"
 _ENCRYPTION = "META-INF/encryption.xml"

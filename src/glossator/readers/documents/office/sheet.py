@@ -13,6 +13,7 @@ from glossator.readers.documents.converted import Cell, note_markup, table_marku
 from glossator.text.mentions import is_caption
 
 _AMOUNT = re.compile(r"(?!(?:19|20)\d\d\Z)[-−+($€£¥ ]*\d[\d.,' ]*[%) €]*")  # and no year
+_IN_BRACKETS = re.compile(r"\(.*\)|\[.*\]")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _LONGEST_TITLE = 200  # characters
 _LONGEST_ITEM = 40  # in a sheet of one column; longer lines are prose
@@ -173,13 +174,14 @@ def _cells(rows: list[Row], columns: list[int]) -> Iterator[list[Cell]]:
 
 
 def _count_header_rows(rows: list[Row]) -> int:
-    """One, and one more for each row of merged cells that head several columns."""
+    """One, and one more for each row under merged cells, or of units in brackets."""
     if _has_amounts(rows[0]):
         return 0
     count = 1
     while count < min(_MOST_HEADER_ROWS, len(rows) - 1) and not _has_amounts(rows[count]):
         above = rows[count - 1]
-        if len(above) > 1 and all(value.columns == 1 for value in above.values()):
+        is_complete = len(above) > 1 and all(value.columns == 1 for value in above.values())
+        if is_complete and not all(_IN_BRACKETS.fullmatch(v.text) for v in rows[count].values()):
             break
         count += 1
     return count
