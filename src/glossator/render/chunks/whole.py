@@ -18,6 +18,7 @@ from glossator.render.chunks.outline import Run, prose_runs
 from glossator.render.chunks.prose import prose_parts
 from glossator.render.chunks.tables import table_chunks
 
+_SHORT_TITLE_SHARE = 0.1  # of a chunk: so short that its label gives it whole
 _start, _end = attrgetter("start"), attrgetter("end")
 
 
@@ -41,7 +42,11 @@ def chunks(
     owner = next((table.owner for table in document.tables if table.owner), None)
     starts = [parts[0].start for parts in tables]
     prose: list[Chunk] = []
-    for run in prose_runs(document):
+    runs = prose_runs(document)
+    # Word has no heading for a title, so its line would be a chunk that says only the title, twice.
+    if len(runs) + len(tables) > 1 and runs and _is_title(runs[0], document, limit):
+        del runs[0]
+    for run in runs:
         after = bisect_left(starts, run.start)
         beside = tables[max(0, after - 1) : after + 1]
         if quoting := next((parts for parts in beside if _quotes(parts, run, document)), None):
@@ -55,6 +60,12 @@ def chunks(
     for run in list(_shortened_headings(document, found)):
         found += _prose_chunks(document, run, owner, limit)
     return sorted(found, key=_start)
+
+
+def _is_title(run: Run, document: Document, budget: Budget) -> bool:
+    text = document.text[run.start : run.end]
+    is_alone = text == document.title and not run.headings
+    return is_alone and budget.fits(text, _SHORT_TITLE_SHARE)
 
 
 def _shortened_headings(document: Document, found: Sequence[Chunk]) -> Iterator[Run]:

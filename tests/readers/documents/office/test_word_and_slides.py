@@ -3,6 +3,9 @@ from io import BytesIO
 
 import docx
 import pptx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from docx.shared import Pt
 
 import glossator
@@ -61,3 +64,35 @@ def test_comments_are_left_out_and_a_compressed_file_is_named_without_its_ending
     (path := tmp_path / "report.docx.gz").write_bytes(gzip.compress(file.getvalue()))
     document = glossator.read(path)
     assert (document.title, document.text) == ("report", "Fares rise.")
+
+
+def term(tag, text):
+    return f"<m:{tag}><m:r><m:t>{text}</m:t></m:r></m:{tag}>"
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        (f"<m:oMath><m:f>{term('num', 1)}{term('den', 6)}</m:f></m:oMath>", "2 1/6"),
+        (f"<m:oMath><m:sSup>{term('e', 0)}{term('sup', 'n+1')}</m:sSup></m:oMath>", "20^(n+1)"),
+        (f"<m:oMath><m:rad><m:deg/>{term('e', 5)}</m:rad></m:oMath>", "2√5"),
+        (f"<m:oMath><m:d>{term('e', 3)}{term('e', 4)}</m:d></m:oMath>", "2(3, 4)"),
+        ('<w:r><w:sym w:font="Wingdings" w:char="F0FC"/></w:r>', "2✓"),
+        ('<w:r><w:rPr><w:rFonts w:ascii="Wingdings"/></w:rPr><w:t>û</w:t></w:r>', "2✗"),
+    ],
+)
+def test_equations_and_ticks_keep_their_signs(markup, text):
+    report = docx.Document()
+    report.add_paragraph("2")._p.extend(parse_xml(f"<w:p {nsdecls('w', 'm')}>{markup}</w:p>"))
+    report.save(file := BytesIO())
+    assert glossator.read(file.getvalue()).text == text
+
+
+def test_the_title_is_no_chunk_of_its_own():
+    report = docx.Document()
+    report.add_heading("Ferries", 0)
+    report.add_heading("Fares", 1)
+    report.add_paragraph("They rise.")
+    report.save(file := BytesIO())
+    (chunk,) = glossator.chunks(glossator.read(file.getvalue()))
+    assert chunk.text == "# Ferries\n\n## Fares\n\nThey rise."

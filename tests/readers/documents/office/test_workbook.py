@@ -79,3 +79,17 @@ def test_a_sheet_of_remarks_is_prose_under_its_name():
 def test_a_row_of_units_is_part_of_the_header():
     book = book_of(["Boat", "Length", "Speed"], [None, "(m)", "[knots]"], ["Tern", 30, 12])
     assert read(book).tables[0].header_rows == 2
+
+
+def test_empty_rows_among_words_or_dates_begin_no_table():
+    people = book_of(
+        ["Name", "Town", "Role"], ["Ann", "Ayr", "Cook"], [], ["Cy", "Deal"], ["Di", "Rye", "Mate"]
+    )
+    days = book_of(["Day", "Pier"], [date(2020, 1, 1), "Open"], [], [], [date(2020, 1, 2), "Shut"])
+    assert [len(table.rows) for book in (people, days) for table in read(book).tables] == [4, 3]
+
+
+def test_a_title_takes_in_its_subtitle():
+    book = book_of(["Acme"], ["Income"], ["(in millions)"], [None, 2023], ["Sales", 4], ["Tax", 1])
+    (table,) = read(book).tables
+    assert (table.caption, table.units) == ("Acme. Income", "in millions")

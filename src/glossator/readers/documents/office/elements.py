@@ -18,6 +18,7 @@ from glossator.readers.documents.converted import (
     table_markup,
 )
 from glossator.readers.documents.office.package import checked_bytes, is_compound
+from glossator.readers.documents.office.signs import as_shown, with_signs
 from glossator.readers.io.sources import Source
 
 Node: TypeAlias = dict[str, Any]
@@ -36,7 +37,9 @@ def read_sections(source: Source, kind: str, ending: str) -> list[Node]:
     content = checked_bytes(source, kind)
     with converting(source, kind):
         try:
-            name = ending if is_compound(content) else f"{ending}x"
+            name = ending
+            if not is_compound(content):
+                name, content = f"{ending}x", with_signs(content)
             sections: list[Node] = library.Document.from_bytes(content, name).to_ir()["sections"]
         except library.OfficeOxideError as error:
             if "encrypted" in str(error):
@@ -81,7 +84,7 @@ def _markup(node: Node) -> str:
 
 
 def _run(run: Node) -> str:
-    markup = escape(run["text"])
+    markup = escape(as_shown(run["text"], run.get("font_name")))
     tags = [tag for style, tag in _STYLES.items() if run.get(style)]
     for tag in filter(None, [_SCRIPTS.get(run.get("vertical_align", "")), *tags]):
         markup = f"<{tag}>{markup}</{tag}>"

@@ -6,18 +6,21 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple, TypeAlias
 
 from glossator.readers.documents.converted import Cell, note_markup, table_markup
 from glossator.text.mentions import is_caption
 
 _AMOUNT = re.compile(r"(?!(?:19|20)\d\d\Z)[-−+($€£¥ ]*\d[\d.,' ]*[%) €]*")  # and no year
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")  # as the converter writes one
 _IN_BRACKETS = re.compile(r"\(.*\)|\[.*\]")
+_SUBTITLE = re.compile(r"\w[^:]{0,80}[^.:]")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _LONGEST_TITLE = 200  # characters
 _LONGEST_ITEM = 40  # in a sheet of one column; longer lines are prose
 _MOST_HEADER_ROWS = 5
+_MOST_SUBTITLES = 2
 
 
 class Value(NamedTuple):
@@ -50,11 +53,11 @@ def sheet_markup(rows: list[Row]) -> str:
 def _regions(rows: list[Row]) -> list[_Region]:
     regions: list[_Region] = []
     between: list[Row] = []  # since the last row of several cells
-    for row in rows:
+    for row, following in pairwise([*rows, {}]):
         if len(row) < 2:
             between.append(row)
             continue
-        if regions and not _opens_table(regions[-1].rows, between, row):
+        if regions and not _opens_table(regions[-1].rows, between, row, following):
             regions[-1].rows += [*between, row]
         else:
             above = _last_group(between) if regions else between
@@ -68,14 +71,15 @@ def _regions(rows: list[Row]) -> list[_Region]:
     return regions
 
 
-def _opens_table(table: list[Row], between: list[Row], row: Row) -> bool:
+def _opens_table(table: list[Row], between: list[Row], row: Row, following: Row) -> bool:
     """Empty rows also space one table out, so a new one needs a caption or a header."""
     lines = _lines(between)
     if any(map(is_caption, lines)):
         return True
-    if all(between) or _has_amounts(row):
+    if all(between) or _has_amounts(row) or _DATE.match(row[min(row)].text):
         return False
-    return any(lines) or len(between) > 1 or _has_amounts(table[-1]) or len(row) != len(table[0])
+    is_other_width = len(table[0]) not in (len(row), len(following))
+    return any(lines) or len(between) > 1 or _has_amounts(table[-1]) or is_other_width
 
 
 def _has_amounts(row: Row) -> bool:
@@ -113,14 +117,23 @@ def _lines(rows: list[Row]) -> list[str]:
 
 def _region_markup(region: _Region) -> str:
     above = list(filter(None, region.above))
-    titles = [*filter(is_caption, above), *above[:1]]
-    title = titles[0] if titles and len(titles[0]) <= _LONGEST_TITLE else ""
-    parts = [f"<p>{escape(line)}</p>" for line in above if line != title]
+    titles = _title_lines(above)
+    title = ". ".join(titles)
+    parts = [f"<p>{escape(line)}</p>" for line in above if line not in titles]
     for columns in _side_by_side(region.rows):
         rows = _rows_within(region.rows, columns)
         cells = _cells(rows, columns)
         parts.append(table_markup(cells, _count_header_rows(rows), escape(title)))
     return "".join([*parts, *(note_markup(escape(line)) for line in region.below if line)])
+
+
+def _title_lines(above: list[str]) -> list[str]:
+    """A numbered caption, or the first line with its subtitles, as "Acme" and "Balance sheet"."""
+    lines = [line for line in above if is_caption(line)][:1] or [
+        *above[:1],
+        *takewhile(_SUBTITLE.fullmatch, above[1 : 1 + _MOST_SUBTITLES]),
+    ]
+    return lines if lines and len(lines[0]) <= _LONGEST_TITLE else []
 
 
 def _side_by_side(rows: list[Row]) -> list[list[int]]:
