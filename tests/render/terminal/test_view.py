@@ -20,6 +20,11 @@ def test_a_grid_aligns_numbers_and_wide_characters():
     ]
 
 
+def test_a_note_s_mark_or_a_dash_leaves_a_column_of_amounts_aligned():
+    rows = [("64 [1]",), ("—",), ("412",)]
+    assert Screen().grid(("This year",), rows, 0)[2:] == ["   64 [1]", "        —", "      412"]
+
+
 def test_a_large_table_fits_the_screen_and_says_what_is_left_out():
     table = Table(0, tuple(tuple(f"cell {r} of column {c}" for c in range(9)) for r in range(30)))
     passage = RankedPassage("漕ぐ" * 500, 0, 1000, 0.9, True)

@@ -10,14 +10,11 @@ from itertools import chain, groupby, product
 
 from glossator.document import Table
 from glossator.document.grid import Place
+from glossator.render.amounts import LONGEST_AMOUNT, holds_amounts, is_amount
 from glossator.render.report.html import Content, Markup, element
 from glossator.render.report.writing import Writing
 
-# Signs or a currency, digits and punctuation, and perhaps a note's mark or a short unit.
-_AMOUNT = re.compile(r"(?:[A-Z]{1,2}\$)?\W*+\d[\d\W]*+(?:[^\W\d]{1,2}[\d\W]*+)?")
-_NIL = re.compile(r"[-−–—―$€£¥₹%.…*\s]*|n/?[am]|n\.[ads]\.|nil", re.IGNORECASE)
 _LONGEST_FIXED = 160  # characters of a label; a longer one would hide the columns beside it
-_LONG = 30  # characters of a cell that is no amount, and needs a wide column
 _SAMPLED_ROWS = 20  # settle a table's direction
 
 
@@ -96,7 +93,7 @@ class Grid:
 
     @cached_property
     def _is_numeric(self) -> list[bool]:
-        return list(map(_holds_amounts, self._columns))
+        return list(map(holds_amounts, self._columns))
 
     @cached_property
     def _has_labels(self) -> bool:
@@ -122,8 +119,8 @@ class Grid:
         elif width > 1:
             name += ".wide"
         elif self._is_numeric[column]:
-            name += ".number" if is_head or _is_amount(text) else ".beside-numbers"
-        elif len(text) > _LONG and not is_head:
+            name += ".number" if is_head or is_amount(text) else ".beside-numbers"
+        elif len(text) > LONGEST_AMOUNT and not is_head:
             name += ".long"
         return element(
             name + ".first" * (column == 0 and width == 1),
@@ -141,7 +138,7 @@ class Grid:
                 element("abbr", piece, title=self._terms[piece]) if number % 2 else piece
                 for number, piece in enumerate(self._term_pattern.split(text))
             ]
-        own = "ltr" if _is_amount(text) else Writing("", self._direction).direction_of(text)
+        own = "ltr" if is_amount(text) else Writing("", self._direction).direction_of(text)
         return content if own == self._direction or not text else element("bdi", content, dir=own)
 
     @cached_property
@@ -164,15 +161,3 @@ class Grid:
                 yield quote("li", text, [element("sup", mark), " ", text] if mark else None)
         for term, meaning in self._terms.items():
             yield quote("li.definition", meaning, [element("dfn", term), " ", meaning])
-
-
-def _is_amount(cell: str) -> bool:
-    return len(cell) <= _LONG and bool(_AMOUNT.fullmatch(cell) or _NIL.fullmatch(cell))
-
-
-def _holds_amounts(cells: Sequence[str]) -> bool:
-    """Dashes and blanks stand among amounts, and don't count against them."""
-    filled = [cell for cell in cells if not _NIL.fullmatch(cell)]
-    if not filled:
-        return any(cells)
-    return 2 * sum(map(_is_amount, filled)) >= len(filled)

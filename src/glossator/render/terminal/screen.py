@@ -8,8 +8,9 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from glossator.render.amounts import holds_amounts
+
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_NUMBER = re.compile(r"[-+−($€£¥]*[\d.,\s]+[)%]*")
 _NARROWEST_COLUMN = 8
 _GAP = "  "
 
@@ -94,7 +95,7 @@ def _share(wanted: list[int], room: int) -> list[int]:
 
 
 def _pad(column: list[str], width: int, has_header: bool) -> list[str]:
-    is_numeric = all(_NUMBER.fullmatch(cell) for cell in column[has_header:] if cell)
+    is_numeric = holds_amounts(column[has_header:])
     cells = [clip(cell, width) for cell in column]
     spaces = [" " * (width - columns_of(cell)) for cell in cells]
     return [s + cell if is_numeric else cell + s for cell, s in zip(cells, spaces, strict=True)]
