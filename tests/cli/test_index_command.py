@@ -81,6 +81,20 @@ def test_a_site_is_indexed_under_its_pages_titles():
     assert Index.open("out.index").info()["links"] == 2
 
 
+@pytest.mark.parametrize("link", ["Oar.md", "more.jsonl", "share"])
+def test_what_is_passed_over_is_counted_and_a_broken_link_spares_the_index(link, capsys):
+    Path("notes").mkdir()
+    Path("notes/Boat.md").write_text("A boat has an [[oar]].")
+    Path("notes/a.sketch").write_text("x")
+    Path("notes/logo.png").symlink_to("gone")
+    assert build("notes") == 0
+    counts = "broken link or special file (1), file of another kind (1)"
+    assert f"passed over: {counts}" in capsys.readouterr().err
+    Path("notes", link).symlink_to("gone")
+    assert build("notes") == 1
+    assert f"{link} could not be read whole" in capsys.readouterr().err
+
+
 def test_notes_and_a_glossary_make_one_index():
     Path("notes").mkdir()
     Path("notes/trip.md").write_text(

@@ -102,6 +102,8 @@ def _build(options: argparse.Namespace) -> int:
     nouns = {"documents": "document", "links": "link", "entries": "entry"}
     counts = ", ".join(counted(facts[plural], noun, plural) for plural, noun in nouns.items())
     left_out = f"; {len(errors):,} could not be read" if errors else ""
+    if passed := [f"{what} ({count:,})" for what, count in sorted(facts["passed_over"].items())]:
+        left_out += f"; passed over: {', '.join(passed)}"
     say(f"Wrote {options.output}: {counts}, {_size(facts['bytes'])}{left_out}")
     return 1 if errors else 0
 

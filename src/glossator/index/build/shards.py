@@ -6,6 +6,7 @@ import json
 import shutil
 import tempfile
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -59,6 +60,7 @@ class Shard:
     site: str | None  # the folder that holds the pages that were files
     errors: list[list[str]]  # the source and the cause for each record that couldn't be read
     unread: list[str]  # the sources among those that are one record each
+    passed_over: dict[str, int]  # files and records that hold no document, by what they are
 
     @classmethod
     def load(cls, folder: Path) -> Shard:
@@ -113,7 +115,8 @@ def _write_shard(task: ShardTask, folder: Path) -> Shard:
     site = common_folder(page.file.parent for page in map(LocalPage.of, documents) if page)
     languages = dict(count_languages(documents))
     counts = (len(documents), passages, len(marked.tokens))
-    return Shard(task.folder.name, *counts, languages, site, errors, unread)
+    passed_over = dict(Counter(filter(None, (record.passed_over for record in task.records))))
+    return Shard(task.folder.name, *counts, languages, site, errors, unread, passed_over)
 
 
 def _write_contexts(documents: list[Document], keyed: KeyedTexts, seed: int, folder: Path) -> None:

@@ -7,7 +7,7 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ from glossator.index.build.staging import Input, Staging, likely_language
 from glossator.index.build.titles import FILE, common_folder
 from glossator.index.build.workspace import NothingToIndexError, workspace
 from glossator.index.format import MANIFEST, check_replaceable, publish, read_manifest
+from glossator.readers.formats import format_of, is_archive
 from glossator.readers.io.addresses import without_secrets
 from glossator.readers.io.sources import Location, Source, find_sources
 from glossator.text.languages import language_named
@@ -91,7 +92,8 @@ class Build:
             if isinstance(location, Document):
                 yield location
             else:
-                sources = find_sources([location], self.jobs)
+                found = find_sources([location], self.jobs, with_passed_over=True)
+                sources = (replace(s, passed_over=None) if _is_lost(s) else s for s in found)
                 yield from (s for s in sources if not (s.is_listed and s.address.startswith(own)))
 
     def _report(self, error: InputError) -> None:
@@ -185,7 +187,15 @@ class Build:
             "seed": self.seed,
             "documents": sum(shard.documents for shard in shards),
             "passages": sum(shard.passages for shard in shards),
+            "passed_over": dict(sum((Counter(s.passed_over) for s in shards), Counter[str]())),
         }
+
+
+def _is_lost(source: Source) -> bool:
+    """A broken link whose name is that of an input or a folder. Reading it names the fault."""
+    if not (source.passed_over or "").startswith("broken link") or Path(source.address).exists():
+        return False
+    return not source.suffix or is_archive(source) or bool(format_of(replace(source, content=b" ")))
 
 
 def _name_of(item: Input) -> str:
