@@ -22,3 +22,8 @@ def test_a_font_is_monospaced_by_the_widths_of_enough_letters():
 def test_the_ligatures_and_dashes_of_a_bitmap_font_are_read():
     line = printed("de\x1cned 0\x151", "F25")
     assert read_line(line, Sheet(1, 600, 800), set()).text == "defined 0–1"
+
+
+def test_an_indent_code_is_a_space():
+    line = printed("3.3 \x07Outcomes", "Myriad")
+    assert read_line(line, Sheet(1, 600, 800), set()).text == "3.3 Outcomes"

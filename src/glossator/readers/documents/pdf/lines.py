@@ -20,6 +20,7 @@ _LEAST_RISE = 0.15
 _THIN_SPACE = 0.11
 _FEWEST_LETTERS = 8  # different ones, to tell a font by
 _SAME_WIDTH = 0.02  # ems
+_INDENTS = ("\x07", "\x08")  # InDesign leaves these in the text, and they show nothing
 # TeX's bitmap fonts have no names and no table of their characters. These are of its T1 encoding.
 _BITMAP_FONT = re.compile(r"F\d+")
 _LIGATURES = {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl"}
@@ -87,6 +88,8 @@ def _sound(letter: str, font: str) -> str:
     """A font with no table of its characters gives control codes and halves of surrogate pairs."""
     if letter in _T1_CODES and _BITMAP_FONT.fullmatch(font):
         return _T1_CODES[letter]
+    if letter in _INDENTS:
+        return " "
     is_sound = letter.isspace() or (letter >= " " and not "\ud800" <= letter <= "\udfff")
     return letter if is_sound else "\ufffd"
 
