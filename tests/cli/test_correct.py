@@ -6,6 +6,7 @@ import io
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 import zipfile
@@ -166,6 +167,26 @@ def test_a_pipe_may_equal_the_output_if_nothing_changes(text, code, groups, monk
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(text.encode()))))
     assert correct("-", "-o", "b.txt") == code
     assert files_in(".") == {"b.txt": text.encode()}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "1. Run:\n   ```sh\n   hospltal\n   ```",
+        "> ~~~\n> hospltal\n> ~~~",
+        "---\nid: hospltal\n---",
+    ],
+)
+def test_code_in_piped_markdown_stays(code, monkeypatch, capsys):
+    def changes(_, documents):
+        found = (re.finditer("hospltal", document.text) for document in documents)
+        return [[Change(*word.span(), word[0], "hospital", 0.9) for word in each] for each in found]
+
+    monkeypatch.setattr("glossator.explain.repair.corrector.Corrector.changes", changes)
+    piped = io.BytesIO(f"{code}\n\n{GARBLED}".encode())
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(piped)))
+    assert correct("-") == 0
+    assert capsys.readouterr().out == f"{code}\n\n{CLEAN}"
 
 
 def test_a_file_that_is_named_twice_is_listed_once(groups):

@@ -85,7 +85,9 @@ def correct_files(
     listed = _rows_to_apply(apply, found, summary)
     if apply is None:
         job.check()
-    task = Correcting(job, Output(), limits, listing is not None, apply is not None)
+    task = Correcting(
+        job, Output(), limits, is_listing=bool(listing), is_applying=apply is not None
+    )
     progress = Progress(summary, len(found), on_failure, on_progress)
     with ExitStack() as stack:
         folder = stack.enter_context(targets.held(target)) if target and paths is not None else None
@@ -95,9 +97,8 @@ def correct_files(
         results = _results(task, found, listed, workers, progress)
         stack.enter_context(suppress(NotWholeError))
         if listing is not None:
-            results = _listing(
-                results, for_text(stack.enter_context(to_file(listing, "--changes"))), listing
-            )
+            write_rows = for_text(stack.enter_context(to_file(listing, "--changes")))
+            results = _listing(results, write_rows, listing)
         if folder:
             _write_folder(results, folder, paths or ())
         else:

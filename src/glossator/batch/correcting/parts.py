@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from glossator.render.corrected.jsonl import StoredLine, stored_lines
 
 # Boxes and times make up most of these files, so their bytes count for less.
 _WORDY_FORMATS, _BYTES_PER_BYTE_OF_TEXT = ("alto", "hocr", "page_xml", "whisper"), 8
+# A pipe has no ending. Front matter or a fence shows Markdown, whose code must stay.
+_MARKDOWN_SIGN = re.compile(r"\A---\r?\n[\w-]+:|^[ \t>]*+(?:```|~~~)[\w+-]*+\r?$", re.MULTILINE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +40,8 @@ def parts_of(source: Source, number: int, listed: Sequence[Listed]) -> Iterator[
         if is_web(name) and not is_archive(source):
             source = source.loaded()
         kind = format_of(source)
+        if kind == "plain" and not source.suffix and _MARKDOWN_SIGN.search(source.head()):
+            kind = "markdown"
         if kind == "jsonl":
             yield from _lines(source, number, listed)
         elif kind in WRITABLE:

@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from typing import IO, Any, cast
 
 from glossator.errors import InputError, UsageError, require
-from glossator.readers.io.addresses import is_remote as is_remote
 from glossator.readers.io.addresses import is_web, scrubbed, split_chain, without_secrets
 from glossator.readers.io.folders import Found, passed_over_as
 from glossator.readers.io.streams import Status, reaching

@@ -20,7 +20,7 @@ from glossator.document import Document
 from glossator.errors import InputError, UsageError
 from glossator.readers.io import folders, remote, web_files
 from glossator.readers.io.addresses import is_remote, is_web, scrubbed, split_chain, without_secrets
-from glossator.readers.io.decoding import decode as decode
+from glossator.readers.io.decoding import decode
 from glossator.readers.io.pipes import spool
 from glossator.readers.io.streams import (
     COMPRESSED_SUFFIXES,

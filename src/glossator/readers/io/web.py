@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote
 
 from glossator.errors import UsageError
-from glossator.readers.io.addresses import is_web as is_web
-from glossator.readers.io.addresses import scrubbed, split_login, without_secrets
+from glossator.readers.io.addresses import is_web, scrubbed, split_login, without_secrets
 from glossator.readers.io.streams import AccessError
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ _WRITERS = {
     "hocr": ("hocr", "HocrWriter"),
     "html": ("pages", "HtmlWriter"),
     "markdown": ("pages", "MarkdownWriter"),
-    "page_xml": ("page_xml", "PageWriter"),
+    "page_xml": ("page_xml", "PageXmlWriter"),
     "plain": ("plain", "PlainWriter"),
     "subtitles": ("subtitles", "SubtitleWriter"),
     "whisper": ("whisper", "WhisperWriter"),

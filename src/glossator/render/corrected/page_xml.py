@@ -25,7 +25,7 @@ _STRETCH = re.compile(r"(offset:\s*)(\d+)(;\s*length:\s*)(\d+)")  # of a tag of 
 _OF_THE_OLD_WORD = ("AlternativeImage", "Coords", "Glyph", "TextEquiv")
 
 
-class PageWriter(XmlWriter):
+class PageXmlWriter(XmlWriter):
     def parse(self, source: Source) -> Document:
         return page_xml.parse(source)
 

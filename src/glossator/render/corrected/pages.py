@@ -52,7 +52,7 @@ _MARKDOWN = re.compile(
 )
 
 
-class _PageWriter(Writer):
+class _MarkupWriter(Writer):
     is_markup = True
 
     @abstractmethod
@@ -107,7 +107,7 @@ class _PageWriter(Writer):
         return positions
 
 
-class HtmlWriter(_PageWriter):
+class HtmlWriter(_MarkupWriter):
     def parse(self, source: Source) -> Document:
         return page.parse(source)
 
@@ -116,7 +116,7 @@ class HtmlWriter(_PageWriter):
         return Syntax(pattern, _shown, lambda text: escape(text, False))
 
 
-class MarkdownWriter(_PageWriter):
+class MarkdownWriter(_MarkupWriter):
     def parse(self, source: Source) -> Document:
         return markdown.parse(source)
 
