@@ -28,8 +28,9 @@ _BY_SUFFIX = {
     ".txt": "text",
 }
 _NOT_WRITTEN = """
-    .7z .arrow .br .csv .db .doc .docx .epub .feather .json .lz4 .ods .odt .pdf .pkl .pq .rtf
-    .sqlite .srt .tar .tex .tgz .toml .tsv .vtt .warc .xhtml .xls .xlsx .xml .yaml .yml .zip
+    .7z .arrow .avro .br .csv .db .doc .docx .duckdb .epub .feather .h5 .ipynb .json .lz4 .ods .odt
+    .orc .pdf .pkl .png .pptx .pq .rst .rtf .sql .sqlite .srt .svg .tar .tex .tgz .toml .tsv .vtt
+    .warc .xhtml .xls .xlsx .xml .yaml .yml .zip
 """.split()  # noqa: SIM905
 _WIDEST = 120
 
@@ -103,6 +104,8 @@ def _format_for(target: str | None, formats: Sequence[str]) -> str:
     path = PurePath((target or "").lower())
     ending = PurePath(path.stem).suffix if path.suffix in COMPRESSED_SUFFIXES else path.suffix
     name = _BY_SUFFIX.get(ending, "text")
+    if name == "parquet" and ending != path.suffix:  # a folder, whose files are compressed inside
+        name, ending = "", ending + path.suffix
     if name not in formats or ending in _NOT_WRITTEN:
         offered = ", ".join(end for end, name in _BY_SUFFIX.items() if name in formats)
         raise UsageError(

@@ -19,6 +19,7 @@ from threading import current_thread, main_thread
 
 from glossator.cli.options import HelpFormatter, example, say
 from glossator.errors import GlossatorError, UsageError
+from glossator.readers.io.addresses import scrubbed
 from glossator.workers import available_cores
 from glossator.workers.limits import collect_garbage_seldom, thread_settings
 
@@ -60,7 +61,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         finally:
             sys.stdout.flush()
     except GlossatorError as error:
-        say(f"glossator: {error}")
+        say(f"glossator: {scrubbed(error)}")
         return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
         say("glossator: interrupted")
@@ -115,7 +116,7 @@ def _run(arguments: Sequence[str]) -> int:
     if hasattr(options, "sources") and not any(word.startswith("-") for word in others):
         options.sources += others  # those that came after an option
     elif others:
-        called.error(f"unrecognized arguments: {' '.join(others)}")
+        called.error(f"unrecognized arguments: {scrubbed(' '.join(others))}")
     if "run_command" not in options:
         called.print_help(sys.stderr)
         return 2
