@@ -5,24 +5,28 @@ python -m scripts.fit_titles TRAIN_INDEX
 Their evidence includes the detector's probabilities, so run this after refitting that.
 """
 
+import json
 import sys
 from itertools import chain, pairwise
+from pathlib import Path
 
 import numpy as np
 
 from glossator import Index
-from glossator.explain.words import titles
+from glossator.explain.words import readings
 from glossator.explain.words.fitted import FittedMethod
 from glossator.explain.words.readings import letters_of, name_evidence
-from glossator.explain.words.title_evidence import title_evidence
+from glossator.explain.words.titles import model
+from glossator.explain.words.titles.evidence import title_evidence
 from glossator.linear import logistic, weigh
 from scripts import title_examples
+from scripts.boosting import fit_trees
 from scripts.fitting import fit_weights, logistic_loss, save_weights, stacked
 
 RIDGE = 4.0
 UNLABELLED_WEIGHT = 0.1  # of an example that only its article's links speak for or against
-TITLE_PRECISION = 0.89  # in newspapers, by true texts whose own slips count as our errors
-READING_PRECISION = 0.97  # that the readings of marked spans are to have
+TITLE_PRECISION = 0.86  # in newspapers, by strict labels and by true texts that have slips too
+READING_PRECISION = 0.95  # that the readings of marked spans are to have
 FOLDS = 5
 
 
@@ -57,15 +61,13 @@ class TitleData:
         )
         importance = rows * (self.is_labelled + UNLABELLED_WEIGHT * self.is_guessed)
         weights = fit_logistic(meaning | self._editors_habits(), self.is_meant, importance)
+        labelled = {name: values[rows & self.is_labelled] for name, values in meaning.items()}
+        is_meant = self.is_meant[rows & self.is_labelled]
         return {
             "spelling": fit_logistic(spelling, self.is_spelled, rows * np.ones(len(importance))),
             "meaning": {name: weights[name] for name in meaning},
+            "trees": fit_trees(labelled, is_meant, weigh(labelled, weights)),
         }
-
-    def chances(self, weights):
-        """That each word is spelled as its name, and that the name means the entry."""
-        spelling = logistic(weigh(self.spelling, weights["spelling"]))
-        return spelling, logistic(weigh(self.meaning, weights["meaning"]))
 
     def _editors_habits(self):
         """Editors leave many right entries unlinked, common nouns most of all.
@@ -83,7 +85,8 @@ def cross_validated(data):
     chances = np.zeros((2, len(data.folds)))
     for fold in range(FOLDS):
         is_held = data.folds == fold
-        chances[:, is_held] = np.array(data.chances(data.fit(~is_held)))[:, is_held]
+        found = model.two_chances(data.spelling, data.meaning, data.fit(~is_held))
+        chances[:, is_held] = np.array(found)[:, is_held]
     return chances
 
 
@@ -111,7 +114,7 @@ def fit_titles(index):
     expected = (data.is_spelled * meaning)[news]
     least = lowest_threshold((spelling * meaning)[news], expected, TITLE_PRECISION)
     # The method "letters" is fitted to the default's candidates, which are mostly its own too.
-    return {"garbled": data.fit(), "letters": data.fit(leave_out=("context",))}, least
+    return {"threshold": least, "garbled": data.fit(), "letters": data.fit(leave_out=("context",))}
 
 
 def fit_marked_readings(index):
@@ -132,16 +135,14 @@ def fit_marked_readings(index):
     weights = fit_logistic(features, is_true, np.ones(len(rows)))
     chances = logistic(weigh(features, weights))
     print_calibration("marked reading", chances, is_true)
-    return weights, lowest_threshold(chances, is_true, READING_PRECISION)
+    return {"weights": weights, "threshold": lowest_threshold(chances, is_true, READING_PRECISION)}
 
 
 def main():
     index = Index.open(sys.argv[1])
-    weights, title = fit_titles(index)
-    weights["marked reading"], reading = fit_marked_readings(index)
-    weights["thresholds"] = {"title": title, "marked reading": reading}
-    print(weights["thresholds"])
-    save_weights(titles, weights)
+    fitted = json.dumps(fit_titles(index), separators=(",", ":")).replace("},", "},\n")
+    Path(model.__file__).with_name("weights.json").write_text(fitted + "\n", "utf-8")
+    save_weights(readings, fit_marked_readings(index))
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from glossator import Document, Index
 from glossator.explain.repair.detection import Detector
 from glossator.explain.words.fitted import FittedMethod
 from glossator.explain.words.readings import letters_of
-from glossator.explain.words.title_evidence import Linked
+from glossator.explain.words.titles.evidence import Linked
 from scripts import word_examples
 from scripts.word_data import NOISY, is_for_fitting, noisy_half, records
 

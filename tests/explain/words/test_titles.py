@@ -8,7 +8,7 @@ from glossator import Document, Index, correct, explain_words
 from glossator.explain.repair.corrector import Corrector
 from glossator.explain.repair.detection import Suspect
 from glossator.explain.words.fitted import FittedMethod
-from glossator.explain.words.mentions import mentions_in
+from glossator.explain.words.titles.mentions import mentions_in
 
 SUBJECTS = {
     "[South Wales|South Wales]": "coal valley miners cardiff rugby chapel steel pit",

@@ -14,10 +14,10 @@ from glossator.explain.entries.model import fitted_weights, rank
 from glossator.explain.entries.queries import Queries, by_document, make_queries
 from glossator.explain.repair.detection import Detector, Suspect
 from glossator.explain.word_gloss import WordGloss
-from glossator.explain.words.mentions import mentions_in
 from glossator.explain.words.readings import read_as, read_as_name
-from glossator.explain.words.title_evidence import LINK_FEATURES, Linked
-from glossator.explain.words.titles import titled
+from glossator.explain.words.titles.evidence import LINK_FEATURES, Linked
+from glossator.explain.words.titles.mentions import mentions_in
+from glossator.explain.words.titles.model import titled
 from glossator.index.store import Index
 
 

@@ -31,8 +31,8 @@ def read_as_name(answer: Answer, gloss: WordGloss) -> WordGloss:
     if not answer.candidates or not (name := answer.candidates[0].reading):
         return gloss
     fitted = shipped_weights(__file__)
-    chance = float(logistic(weigh(name_evidence(gloss.text, answer), fitted["marked reading"])))
-    if chance < fitted["thresholds"]["marked reading"]:
+    chance = float(logistic(weigh(name_evidence(gloss.text, answer), fitted["weights"])))
+    if chance < fitted["threshold"]:
         return gloss
     return replace(gloss, reading=_in_place(name, gloss.text), reading_probability=round(chance, 4))
 

@@ -8,11 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
+from glossator.arrays import Array
 from glossator.explain.entries.answers import Answer
-from glossator.explain.words.title_evidence import Linked, title_evidence
+from glossator.explain.words.titles.evidence import Linked, title_evidence
+from glossator.explain.words.titles.trees import tree_scores
 from glossator.index.store import Index
-from glossator.linear import logistic, shipped_weights, weigh
+from glossator.linear import Features, logistic, shipped_weights, weigh
 
 
 def titled(
@@ -22,9 +25,9 @@ def titled(
     whether it is sure.
     """
     fitted = shipped_weights(__file__)
-    least = fitted["thresholds"]["title"]
+    least = fitted["threshold"]
     named = [linked for own in words for linked in own if linked.is_named]
-    chances = iter(title_chances(index, named, fitted[model]))
+    chances = iter(_title_chances(index, named, fitted[model]))
     for own in words:
         if own and own[0].mention.is_lost:  # its marks ask for an answer, as a span would
             yield own[0].answer, own[0].answer.is_sure
@@ -36,15 +39,17 @@ def titled(
             yield max(found, key=lambda answer: answer.probability, default=Answer()), False
 
 
-def title_chances(
-    index: Index, named: Sequence[Linked], weights: dict[str, dict[str, float]]
-) -> list[float]:
+def two_chances(spelling: Features, meaning: Features, fitted: Any) -> tuple[Array, Array]:
+    """That each word is spelled as its name, and that the name means the entry."""
+    odds = weigh(meaning, fitted["meaning"]) + tree_scores(meaning, fitted["trees"])
+    return logistic(weigh(spelling, fitted["spelling"])), logistic(odds)
+
+
+def _title_chances(index: Index, named: Sequence[Linked], fitted: Any) -> list[float]:
     if not named:
         return []
-    spelling, meaning = title_evidence(index, named)
-    is_name = logistic(weigh(spelling, weights["spelling"]))
-    chances: list[float] = (is_name * logistic(weigh(meaning, weights["meaning"]))).tolist()
-    return chances
+    is_name, is_meant = two_chances(*title_evidence(index, named), fitted)
+    return list((is_name * is_meant).tolist())
 
 
 def _with_chance(linked: Linked, chance: float) -> Answer:

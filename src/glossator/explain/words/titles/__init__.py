@@ -1,0 +1,1 @@
+"""Whether a word that nobody marked names an entry."""
