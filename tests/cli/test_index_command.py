@@ -238,3 +238,14 @@ def test_a_wiki_without_links_gets_a_message_and_no_index(shared, capsys):
     )
     assert "no links" in capsys.readouterr().err
     assert [path.name for path in Path().iterdir()] == ["dump.xml.bz2"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["index build dump.xml.bz2 -o", "index info", "words dump.xml.bz2 --index"],
+)
+def test_a_url_is_refused_as_an_index_without_its_secrets(command, capsys):
+    assert main([*command.split(), "https://ann:pw@wiki.example/x?token=abc"]) == 1
+    said = capsys.readouterr().err
+    assert said.startswith("glossator: https://wiki.example/x: is a URL, and an index must be")
+    assert os.listdir() == ["dump.xml.bz2"]  # noqa: PTH208

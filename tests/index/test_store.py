@@ -149,3 +149,12 @@ def test_opening_follows_a_rebuild_that_overtakes_it(path, monkeypatch):
 
     monkeypatch.setattr(opening, "open_arrays", rebuild_first)
     assert list(Index.open(path).titles) == ["Boot"]
+
+
+@pytest.mark.parametrize("call", [Index.open, lambda url: Index.build(BOATS, url)])
+def test_an_index_is_never_at_a_url(call, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="must be a local folder") as caught:
+        call("sftp://ann:pw@wiki.example/x")
+    assert caught.value.source == "sftp://ann@wiki.example/x"
+    assert not any(tmp_path.iterdir())

@@ -78,7 +78,7 @@ def _add_info_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _build(options: argparse.Namespace) -> int:
     _check_sources(options)
-    from glossator.index.format import check_replaceable
+    from glossator.index.format import check_replaceable, local_folder
     from glossator.index.store import Index
 
     errors = []
@@ -87,7 +87,7 @@ def _build(options: argparse.Namespace) -> int:
         errors.append(error)
         say(f"glossator: {error}")
 
-    check_replaceable(Path(options.output))  # before hours of downloading
+    check_replaceable(local_folder(options.output))  # before hours of downloading
     facts = Index.build(
         _inputs(options, report),
         options.output,

@@ -17,11 +17,23 @@ import numpy as np
 from glossator.errors import InputError
 from glossator.index.array_folder import CHECKSUMS, ArrayFolder, map_array, map_file, writing
 from glossator.index.checked import BLOCK_BYTES, CheckedArray, Seal
+from glossator.readers.io.addresses import is_remote, without_secrets
 
 FORMAT_VERSION = 2
 MANIFEST = "glossator-index.json"
 
 Manifest = dict[str, Any]
+
+
+def local_folder(path: str | os.PathLike[str]) -> Path:
+    """Refuse a URL, which `Path` would take for the name of a folder, password and all."""
+    if is_remote(name := str(path).strip()):
+        raise InputError(
+            without_secrets(name),
+            "is a URL, and an index must be a local folder. Give a path on this machine, and copy "
+            "the folder to or from the server yourself",
+        )
+    return Path(path)
 
 
 def check_replaceable(path: Path) -> None:

@@ -15,7 +15,7 @@ from glossator.arrays import Array, Ids, expand
 from glossator.document import Document
 from glossator.errors import InputError
 from glossator.index.checked import CheckedArray, Runs, StoredStrings, TitlesOrOthers
-from glossator.index.format import reading
+from glossator.index.format import local_folder, reading
 from glossator.index.keys import Keys, keys_of
 from glossator.index.opening import open_index
 from glossator.rank.term_weights import TermStatistics
@@ -42,9 +42,10 @@ class Index:
     """
 
     def __init__(self, path: str | os.PathLike[str], *, verify: bool = False) -> None:
-        self.path = Path(path).absolute()
-        self._manifest, self._arrays = open_index(Path(path), verify)
-        with reading(Path(path)):
+        path = local_folder(path)
+        self.path = path.absolute()
+        self._manifest, self._arrays = open_index(path, verify)
+        with reading(path):
             self.language = language_named(self._manifest["language"], self._manifest["stemmer"])
             self.total_words: int = max(self._manifest["tokens"], 1)  # others divide by it
             self.total_links: int = self._manifest["links"]
@@ -84,7 +85,8 @@ class Index:
         from glossator.index.build.stages import Build
 
         is_one = isinstance(sources, str | bytes) or not isinstance(sources, Iterable)
-        build = Build(Path(path), language, contexts, seed, jobs, scheduler, progress, on_error)
+        path = local_folder(path)
+        build = Build(path, language, contexts, seed, jobs, scheduler, progress, on_error)
         build.run([sources] if is_one else sources)  # type: ignore[list-item, arg-type]
         return cls(path)
 
