@@ -146,3 +146,14 @@ def test_absolute_titles_still_meet_their_links(path, tmp_path, monkeypatch):
         assert [link.title for link in glossator.check_links(glossator.read(name), path)] == [
             "Boot"
         ]
+
+
+def test_its_sources_and_urls_are_given_without_their_secrets(path):
+    signed = "https://ann:pw@wiki.example/a?id=7&token=abc"
+    urls = Strings.of([signed, "", "https://wiki.example/@é", "", ""])
+    rewrite(path, "entries.url", urls.data)
+    rewrite(path, "entries.url.offsets", urls.offsets)
+    (path / MANIFEST).write_text(json.dumps(manifest_of(path) | {"sources": [signed]}))
+    index, bare = Index.open(path), "https://wiki.example/a?id=7"
+    assert list(index.urls) == [bare, "", "https://wiki.example/@é", "", ""]
+    assert index.info()["sources"] == [bare]

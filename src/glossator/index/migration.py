@@ -25,14 +25,13 @@ from glossator.arrays import Array, Strings
 from glossator.errors import InputError
 from glossator.index.array_folder import PIECE, ArrayFolder, map_array
 from glossator.index.format import FORMAT_VERSION, MANIFEST, Manifest, publish, reading
+from glossator.index.sites import public
 
-_SAME = """entries.title entries.url entries.summary entries.length names.name words.key terms.key
-    terms.rarity"""
-_NUMBERS = """entries.title.offsets entries.url.offsets entries.summary.offsets entries.links
-    entries.usual_sense targets.entry names.name.offsets names.senses.offsets senses.entry
-    senses.links senses.capitalised senses.is_title words.count terms.count terms.documents
-    terms.passages"""
-_NAMES_AT_ONCE = 100_000
+_SAME = "entries.title entries.summary entries.length names.name words.key terms.key terms.rarity"
+_NUMBERS = """entries.title.offsets entries.summary.offsets entries.links entries.usual_sense
+    targets.entry names.name.offsets names.senses.offsets senses.entry senses.links
+    senses.capitalised senses.is_title words.count terms.count terms.documents terms.passages"""
+_STRINGS_AT_ONCE = 100_000
 
 OldArrays = dict[str, Array]
 
@@ -102,6 +101,7 @@ def _write_once(old: OldArrays, manifest: Manifest, copy: Path) -> None:
             arrays = ArrayFolder(draft / "arrays")
             _convert(old, arrays)
             facts = {k: v for k, v in manifest.items() if k not in ("format", "folder", "arrays")}
+            facts["sources"] = list(map(public, manifest["sources"]))
             facts["contexts"] = len(old["contexts.row.offsets"]) - 1
             # Format 1 looked for a stemmer under the language's own code, even "nb" or "simple".
             publish(arrays, facts | {"stemmer": manifest["language"]}, copy)
@@ -125,8 +125,18 @@ def _convert(old: OldArrays, arrays: ArrayFolder) -> None:
         slices = (old[name][offsets[a] : offsets[b]].copy() for a, b in _cuts(offsets, PIECE))
         packing.write_lists(arrays, name, np.diff(offsets), slices, most)
     packing.write_pairs(arrays, old["words.pairs"])
+    _convert_urls(old, arrays)
     _convert_contexts(old, arrays)
     _estimate_name_counts(old, arrays)
+
+
+def _convert_urls(old: OldArrays, arrays: ArrayFolder) -> None:
+    """Format 1 kept passwords and signatures, which would reach every gloss of the entry."""
+    urls = _strings(old, "entries.url")
+    for first in range(0, len(urls), _STRINGS_AT_ONCE):
+        some = urls.take(np.arange(first, min(first + _STRINGS_AT_ONCE, len(urls))))
+        shown = Strings.of([public(url) if "@" in url or "=" in url else url for url in some])
+        arrays.append_runs("entries.url", shown.data, np.diff(shown.offsets))
 
 
 def _convert_contexts(old: OldArrays, arrays: ArrayFolder) -> None:
@@ -154,8 +164,8 @@ def _estimate_name_counts(old: OldArrays, arrays: ArrayFolder) -> None:
 
     senses, word_counts = old["names.senses.offsets"], np.r_[old["words.count"], 0]
     scale = max(1, word_counts.sum() / MOST_PAIRS)  # the sketch saw only that much of the corpus
-    for first in range(0, len(senses) - 1, _NAMES_AT_ONCE):
-        own = senses[first : first + _NAMES_AT_ONCE + 1]
+    for first in range(0, len(senses) - 1, _STRINGS_AT_ONCE):
+        own = senses[first : first + _STRINGS_AT_ONCE + 1]
         words, bounds = words_of(_strings(old, "senses.spelling").take(own[:-1]))
         owners = np.arange(len(own) - 1).repeat(np.diff(bounds))
         limits = word_counts[find_keys(old["words.key"], words)].astype(float)
