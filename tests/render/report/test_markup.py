@@ -101,6 +101,12 @@ def test_a_garbled_word_is_marked_in_its_own_cell():
     assert texts(tree, "//tr[td/a]/th") == ["Oban"]
 
 
+def ayr(**fields):
+    """Its only candidate has no URL, and is spelt as its title."""
+    only = (Candidate("Ayr", 0.9, "Ayr"),)
+    return WordGloss(0, 3, "Avr", "Ayr", "Ayr", candidates=only, title_probability=0.9, **fields)
+
+
 @pytest.mark.parametrize(
     ("gloss", "verdicts"),
     [
@@ -109,6 +115,8 @@ def test_a_garbled_word_is_marked_in_its_own_cell():
         (WordGloss(0, 3, "tbe", candidates=(Candidate("the", 0.4, "the"),)), ["the Unsure 40%"]),
         (WordGloss(0, 3, "tbe", candidates=(Candidate("the", 0.02, "the"),)), ["None likely"]),
         (WordGloss(0, 3, "tbe", reading="the"), ["the Sure"]),
+        (ayr(reading_probability=0.98), ["Ayr Sure 98%", "Ayr Sure 90%"]),
+        (ayr(reading_probability=0.9), ["Ayr Sure 90%"]),  # with no index
     ],
 )
 def test_a_reading_and_an_article_each_have_their_own_certainty(gloss, verdicts):

@@ -35,8 +35,13 @@ def best_reading(gloss: WordGloss) -> tuple[str | None, float | None]:
 
 
 def has_articles(gloss: WordGloss) -> bool:
-    """With no index, the candidates are only spellings."""
-    return any(one.url or one.title != one.reading for one in gloss.candidates)
+    """With no index, the candidates are only spellings, and the title is the reading itself."""
+    if any(one.url or one.title != one.reading for one in gloss.candidates):
+        return True
+    is_judged_apart = gloss.title != gloss.reading or (
+        gloss.reading is not None and gloss.title_probability != gloss.reading_probability
+    )
+    return bool(gloss.candidates) and is_judged_apart
 
 
 def link_verdict(gloss: LinkGloss) -> str:
