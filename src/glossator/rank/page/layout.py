@@ -35,7 +35,7 @@ class Layout:
         places = [bisect_left(starts, table.start) for table in tables]
         citing: list[set[int]] = [set() for _ in tables]
         for table, passage in (
-            *_by_link(tables, passages, starts),
+            *_by_link(tables, passages),
             *_by_label(tables, passages),
             *_by_direction(tables, passages, places),
         ):
@@ -63,6 +63,12 @@ class Layout:
         )
 
 
+def passage_at(passages: Sequence[Passage], offset: int) -> int | None:
+    """The number of the passage that holds an offset into the page's text."""
+    at = bisect_right(passages, offset, key=lambda passage: passage.start) - 1
+    return at if at >= 0 and offset < passages[at].end else None
+
+
 def _in_place(
     tables: Sequence[Table], passages: Sequence[Passage], places: list[int]
 ) -> NDArray[np.bool_]:
@@ -76,13 +82,10 @@ def _in_place(
     return ~np.array(at_end, bool) if sum(at_end) >= _PILE else np.ones(len(tables), bool)
 
 
-def _by_link(
-    tables: Sequence[Table], passages: Sequence[Passage], starts: list[int]
-) -> Iterator[tuple[int, int]]:
+def _by_link(tables: Sequence[Table], passages: Sequence[Passage]) -> Iterator[tuple[int, int]]:
     for number, table in enumerate(tables):
         for offset in table.linked_from:
-            at = bisect_right(starts, offset) - 1
-            if at >= 0 and offset < passages[at].end:
+            if (at := passage_at(passages, offset)) is not None:
                 yield number, at
 
 
@@ -104,7 +107,7 @@ def _by_label(tables: Sequence[Table], passages: Sequence[Passage]) -> Iterator[
 def _by_direction(
     tables: Sequence[Table], passages: Sequence[Passage], places: list[int]
 ) -> Iterator[tuple[int, int]]:
-    """ "The table below" and "the table above"."""
+    """The passages near a table that say "the table below" or "the table above"."""
     bounds = [0, *places, len(passages)]
     is_pile = len(places) >= _PILE and places[0] == len(passages)
     for number in range(0 if is_pile else len(tables)):

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 
 import numpy as np
 
 from glossator.arrays import Array
 from glossator.linear import Features
-from glossator.rank.page.layout import Layout
+from glossator.rank.page.layout import Layout, passage_at
 
 _NEAR = 3  # passages on each side of a table
 _LEAD_INS = (
@@ -75,8 +75,7 @@ def mention_features(layout: Layout) -> Features:
         if citing:
             cites[number, list(citing)] = 1
         for offset in (term.start for term in table.glossary if term.start is not None):
-            at = bisect_right(layout.passages, offset, key=lambda passage: passage.start) - 1
-            if at >= 0 and offset < layout.passages[at].end:
+            if (at := passage_at(layout.passages, offset)) is not None:
                 defines[number, at] += 1
     return {
         "cites it": cites,
