@@ -95,3 +95,8 @@ def test_direction(markup, direction):
 def test_header_columns():
     assert parse_html(BOATS, "page").tables[0].header_columns == 0
     assert parse_html(BOATS.replace("<tr><td>", "<tr><th>"), "page").tables[0].header_columns == 1
+
+
+def test_a_canonical_address_loses_its_secrets():
+    link = "<link rel=canonical href='https://ann:pw@example.org/p?token=x&id=7'><p>Boats"
+    assert parse_html(link, "a.html").url == "https://example.org/p?id=7"

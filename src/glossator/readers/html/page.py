@@ -25,6 +25,7 @@ from glossator.readers.html.offsets import Lazy, locate
 from glossator.readers.html.owner import from_cover
 from glossator.readers.html.places import PAGE, box_of, page_of
 from glossator.readers.html.visible import visible_tree
+from glossator.readers.io.addresses import without_secrets
 from glossator.readers.io.sources import Source
 from glossator.readers.tables.annotation import annotated
 
@@ -56,7 +57,7 @@ def parse_html(markup: str, source: str, *, url: str | None = None) -> Document:
         source,
         page.text,
         title=title,
-        url=url or canonical,
+        url=url or (canonical and without_secrets(canonical)),
         language=tree.language,
         passages=passages,
         tables=tables,
