@@ -9,20 +9,26 @@ import re
 from collections import Counter
 from functools import cache
 from importlib.resources import files
+from string import ascii_lowercase
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from glossator.explain.repair.alphabet import FOREIGN, SYMBOLS, Alphabet, plain
-from glossator.explain.repair.channel import Channels, align, sides_of
-from glossator.explain.repair.lexicon import lexicon_of
-from glossator.explain.repair.tokens import find_tokens
+from glossator.explain.repair.decoding.alignment import align
+from glossator.explain.repair.decoding.channel import Channels, sides_of
+from glossator.explain.repair.decoding.tokens import find_tokens
+from glossator.explain.repair.language.alphabet import FOREIGN, SYMBOLS, Alphabet, plain
+from glossator.explain.repair.language.lexicon import lexicon_of
 from scripts.repair_data import SCANS, articles, mistyped, scans, seeded
 
 LEAST_RULE = 6  # times that a longer edit must be seen
 LEAST_GAIN = 1.0  # and how much cheaper it must be than its single edits
 DISCOUNT = 0.5  # taken from each count, since most edits seen once are accidents of alignment
-TYPING_RATE = 0.1
+TYPING_RATE = 0.15
+SWAPS, RARER = (
+    200,
+    0.5,
+)  # pairs of letters that may be swapped; the most an edit costs over its kind
 ALPHABET = Alphabet()
 
 
@@ -58,9 +64,9 @@ def longer_edits(written, clean):
         for left, right in ((0, 0), (1, 0), (0, 1))[: 3 if is_gap else 1]:
             if min(a, b) >= left and a_end + right <= len(written) and b_end + right <= len(clean):
                 old, new = written[a - left : a_end + right], clean[b - left : b_end + right]
-                if 0 < len(old) <= 3 and len(new) <= 2 and max(len(old), len(new)) > 1:
-                    if " " not in new and new != "'s" and (new or not old.isalpha()):
-                        yield f"{old}<{new}"
+                fits = 0 < len(old) <= 3 and len(new) <= 2 and max(len(old), len(new)) > 1
+                if fits and " " not in new and new != "'s" and (new or not old.isalpha()):
+                    yield f"{old}<{new}"
 
 
 @cache
@@ -110,6 +116,27 @@ def fit_costs(sources):
 
 
 @cache
+def fit_typing():
+    """People slip in more ways than the simulation does: no edit is far rarer than its kind."""
+    costs, (_, words) = fit_costs(["typing"]), evidence("typing")
+    pairs = Counter(
+        w[i : i + 2] for w in words if w.isascii() and w.islower() for i in range(len(w) - 1)
+    )
+    common = [pair for pair, _ in pairs.most_common(SWAPS) if pair.isalpha() and pair[0] != pair[1]]
+    kinds = (
+        [f"{pair[::-1]}<{pair}" for pair in common],
+        [f"{c}{c}<{c}" for c in "bcdfglmnprst"],
+        [f"{c}<{c}{c}" for c in "bcdefglmnoprst"],
+        [f"{c}<" for c in "acdehilnorstuwy"],
+        [f"{a}<{b}" for a in ascii_lowercase for b in ascii_lowercase if a != b],
+    )
+    for kind in kinds:
+        usual = -np.log(np.mean([np.exp(-costs.get(name, 12)) for name in kind]))
+        costs |= {name: min(costs.get(name, 99), round(float(usual) + RARER, 1)) for name in kind}
+    return dict(sorted(costs.items()))
+
+
+@cache
 def fit_marks():
     """−log of how often, for each word, a right text has each mark in each setting."""
     texts = [truth for name in SCANS for _, truth in scans(name)[::2]]
@@ -122,12 +149,12 @@ def fit_marks():
 
 
 def fit_channel(collections=SCANS):
-    return {"ocr": fit_costs(collections), "typing": fit_costs(["typing"]), "marks": fit_marks()}
+    return {"ocr": fit_costs(collections), "typing": fit_typing(), "marks": fit_marks()}
 
 
 if __name__ == "__main__":
     fitted = fit_channel()
-    path = files("glossator.explain.repair") / "channel.json"
+    path = files("glossator.explain.repair.decoding") / "channel.json"
     path.write_text(json.dumps(fitted, ensure_ascii=False, indent=0) + "\n", "utf-8")
     for noise, own in fitted.items():
         print(noise, len(own), "edits; the cheapest:", sorted(own.items(), key=lambda e: e[1])[:60])

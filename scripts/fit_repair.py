@@ -13,17 +13,19 @@ from itertools import pairwise
 import numpy as np
 
 from glossator.arrays import expand
-from glossator.explain.repair.features import log_odds
+from glossator.explain.repair.calibration.features import log_odds
 from glossator.explain.repair.network import LIMIT, Network
 from glossator.linear import logistic
 from scripts.repair_data import SCANS
 from scripts.repair_examples import examples
 
 WIDTHS = {"changes": (96, 32), "tokens": (32, 16)}
-EPOCHS, BATCH, RATE, DECAY = 10, 512, 3e-3, 0.05
+EPOCHS, BATCH, RATE, DECAY = 16, 512, 3e-3, 0.25
+JITTER = 0.35  # standard deviations
 RIGHT_TEXT = ("truth", "clean", "manual", "dialect")
-RIGHT_TEXT_WEIGHT = 3.0  # people bring more right text than the examples hold
-MOST_BROKEN = 0.07  # words for each one mended, in scans
+# People bring more right and nearly right text than the examples hold.
+STATE_WEIGHTS = {"clean": 3, "manual": 3, "dialect": 3, "slips": 2}
+MOST_BROKEN = 0.1  # words for each one mended, in scans
 MOST_CHANGES = 2e-4  # for each word of clean prose
 MOST_ALARMS = 3e-3  # likewise
 
@@ -37,15 +39,26 @@ def fit_network(names, matrix, labels, weights, widths):
     layers = [(draw.normal(size=(a + 1, b)) / np.sqrt(a)).astype("f4") for a, b in pairwise(sizes)]
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
     inputs = np.clip((matrix - centres.astype("f4")) / scales.astype("f4"), -LIMIT, LIMIT)
-    batches = [rows for _ in range(EPOCHS) for rows in np.array_split(draw.permutation(len(labels)), len(labels) // BATCH)]
+    # There are few large collections, which could be told apart by what all their words share.
+    shared = [i for i, name in enumerate(names) if name == "typing" or name.endswith(" in all")]
+    batches = [
+        rows
+        for _ in range(EPOCHS)
+        for rows in np.array_split(draw.permutation(len(labels)), len(labels) // BATCH)
+    ]
     for step, rows in enumerate(batches, 1):
         values = [inputs[rows]]
+        values[0][:, shared] += JITTER * draw.standard_normal((len(rows), len(shared)), "f4")
         for layer in layers:
             output = values[-1] @ layer[:-1] + layer[-1]
             values.append(output if layer is layers[-1] else np.maximum(output, 0))
-        slope = ((logistic(values.pop()[:, 0]) - labels[rows]) * weights[rows]).astype("f4")[:, None]
+        slope = ((logistic(values.pop()[:, 0]) - labels[rows]) * weights[rows]).astype("f4")[
+            :, None
+        ]
         rate = RATE * min(step / 200, 1 - step / len(batches))
-        for layer, value, mean, square in zip(*(reversed(x) for x in (layers, values, means, squares)), strict=True):
+        for layer, value, mean, square in zip(
+            *(reversed(x) for x in (layers, values, means, squares)), strict=True
+        ):
             gradient = np.vstack([value.T @ slope, slope.sum(axis=0)])
             if layer is not layers[0]:
                 slope = slope @ layer[:-1].T * (value > 0)
@@ -64,7 +77,7 @@ def scores(fitted, matrix):
 
 
 def weights_of(data, rows):
-    weights = [RIGHT_TEXT_WEIGHT if one["state"] in RIGHT_TEXT[1:] else 1 for one in data]
+    weights = [STATE_WEIGHTS.get(one["state"], 1) for one in data]
     return np.repeat(weights, [len(one[rows]) for one in data])
 
 
@@ -72,10 +85,25 @@ def joined(data, name):
     return np.concatenate([one[name] for one in data])
 
 
+def is_trusted(one):
+    """ICDAR's truth keeps many of the engine's non-words, which are no evidence of right text."""
+    column = dict(zip(one["change names"], one["changes"].T, strict=True))
+    is_plain = (
+        (column["posterior"] > 2) & (column["reading unlisted"] == 0) & (column["words"] == 1)
+    )
+    is_no_word = (
+        column["listed"] + column["variant"] + column["title"] + column["times written"]
+    ) == 0
+    is_overlooked = is_plain & is_no_word & (one["effects"][:, 2] > 0)
+    return one["is known"] & ~(is_overlooked & one["source"].startswith("icdar"))
+
+
 def fit_changes(data):
-    weights = weights_of(data, "changes") * joined(data, "is known")
+    weights = weights_of(data, "changes") * np.concatenate(list(map(is_trusted, data)))
     labels = joined(data, "effects")[:, 0]
-    return fit_network(data[0]["change names"], joined(data, "changes"), labels, weights, WIDTHS["changes"])
+    return fit_network(
+        data[0]["change names"], joined(data, "changes"), labels, weights, WIDTHS["changes"]
+    )
 
 
 def score_changes(data, fitted):
@@ -102,7 +130,11 @@ def outcomes(data, sure):
         _, removed, broken = one["chosen"][one["probabilities"] >= sure].sum(axis=0).tolist()
         changes = int((one["probabilities"] >= sure).sum())
         totals[one["source"], one["state"]].update(
-            words=one["words"], errors=one["errors"], removed=removed, broken=broken, changes=changes
+            words=one["words"],
+            errors=one["errors"],
+            removed=removed,
+            broken=broken,
+            changes=changes,
         )
     return totals
 
@@ -116,7 +148,9 @@ def choose_sure(data):
     for sure in np.arange(0.5, 0.95, 0.01).round(2).tolist():
         totals = outcomes(data, sure)
         clean = totals["prose-en", "clean"]
-        scanned = (sum((totals[name, state] for name in SCANS), Counter()) for state in ("whole", "light"))
+        scanned = (
+            sum((totals[name, state] for name in SCANS), Counter()) for state in ("whole", "light")
+        )
         broken = np.mean(list(map(harm, scanned)))
         if broken <= MOST_BROKEN and clean["changes"] <= MOST_CHANGES * clean["words"]:
             break
@@ -124,15 +158,27 @@ def choose_sure(data):
 
 
 def choose_flagged(data, fitted):
-    """The threshold with the best mean F1 in scans and typing, among those with few false alarms."""
-    kinds = [[one for one in data if one["state"] == state] for state in ("whole", "light", "typed", "clean")]
+    """The threshold with the best mean F1 in scans and typing, of those with few false alarms."""
+    kinds = [
+        [one for one in data if one["state"] == state]
+        for state in ("whole", "light", "typed", "clean")
+    ]
     *noisy, (alarms, _, _) = [
-        (scores(fitted, joined(own, "tokens")), joined(own, "is garbled"), sum(one["wrong"] for one in own))
+        (
+            scores(fitted, joined(own, "tokens")),
+            joined(own, "is garbled"),
+            sum(one["wrong"] for one in own),
+        )
         for own in kinds
     ]
     allowed = MOST_ALARMS * sum(one["words"] for one in kinds[-1])
     f1s = {
-        bar: np.mean([2 * labels[found >= bar].sum() / ((found >= bar).sum() + wrong) for found, labels, wrong in noisy])
+        bar: np.mean(
+            [
+                2 * labels[found >= bar].sum() / ((found >= bar).sum() + wrong)
+                for found, labels, wrong in noisy
+            ]
+        )
         for bar in np.arange(0.1, 0.9, 0.02).round(2).tolist()
         if (alarms >= bar).sum() <= allowed
     }
@@ -142,9 +188,10 @@ def choose_flagged(data, fitted):
 def report(data, sure):
     for (source, state), total in outcomes(data, sure).items():
         if state in RIGHT_TEXT:
-            print(f"{source}, {state}: {1e4 * total['changes'] / total['words']:.1f} changes in 10,000")
+            outcome = f"{1e4 * total['changes'] / total['words']:.1f} changes in 10,000"
         else:
-            print(f"{source}, {state}: {total['removed'] / total['errors']:.3f} removed, {harm(total):.3f} broken")
+            outcome = f"{total['removed'] / total['errors']:.3f} removed, {harm(total):.3f} broken"
+        print(f"{source}, {state}: {outcome}")
     scanned = [one for one in data if one["state"] == "whole"]
     found, is_right = joined(scanned, "probabilities"), joined(scanned, "chosen")[:, 0]
     for low, high in pairwise((0.2, 0.4, 0.6, 0.8, 0.9, 0.97, 1.01)):
@@ -156,7 +203,9 @@ def fit(data):
     changes = fit_changes(data)
     score_changes(data, changes)
     names, labels = data[0]["token names"], joined(data, "is garbled")
-    tokens = fit_network(names, joined(data, "tokens"), labels, weights_of(data, "tokens"), WIDTHS["tokens"])
+    tokens = fit_network(
+        names, joined(data, "tokens"), labels, weights_of(data, "tokens"), WIDTHS["tokens"]
+    )
     thresholds = {"sure": choose_sure(data), "flagged": choose_flagged(data, tokens)}
     print(thresholds)
     report(data, thresholds["sure"])

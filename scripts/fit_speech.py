@@ -16,16 +16,18 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from glossator.document import Document
-from glossator.explain.repair.lexicon import lexicon_of
+from glossator.explain.repair.language.lexicon import lexicon_of
 from glossator.explain.repair.speech import WORD, Matches, Names
 from scripts.fit_repair import fit_network, save, scores
 from scripts.repair_data import misspelt, seeded
 from scripts.word_data import records
 
-ARTICLES, WORDS, NAMES = 600, 1800, 25  # and the most words and spoken names in each
+ARTICLES, WORDS, NAMES = 400, 1500, 25  # and the most words and spoken names in each
 VOCABULARY = 45_000
 PHONEME = 3.5  # the cost of a wrong phoneme, and as much again if it is of another class
-MOST_BROKEN = 0.08  # words for each one mended
+MOST_BROKEN = 0.05  # words for each one mended; real speech is harder than the simulation
+FILLERS = ("", "", "", "um", "uh", "um um", "you know", "okay", "so", "yeah", "thanks", "i mean")
+PRONOUNS = ("we", "you", "it", "that", "they", "our team", "this year")
 _CLASSES = (
     "P B", "T D", "K G", "F V TH DH", "S Z", "SH ZH CH JH", "M N NG", "AA AO AH AE AW OW UH UW",
     "IY IH EH EY AY OY Y", "R ER", "L W", "HH",
@@ -54,7 +56,8 @@ def nearest(sounds):
     words, broad = of_about(len(sounds))
     near = process.extract(sounds.translate(_BROAD), broad, scorer=Levenshtein.distance, limit=25)
     costs = {
-        words[i]: 0.6 * KNOWN[words[i]] + PHONEME * (edits + Levenshtein.distance(sounds, SPOKEN[words[i]]))
+        words[i]: 0.6 * KNOWN[words[i]]
+        + PHONEME * (edits + Levenshtein.distance(sounds, SPOKEN[words[i]]))
         for _, edits, i in near
     }
     return sorted(costs.items(), key=lambda item: item[1])[:5]
@@ -78,18 +81,44 @@ def names_in(article):
     return sorted({a for a in anchors if re.fullmatch(r"[A-Z][a-z]{2,}( [A-Z][a-z]+){0,2}", a)})
 
 
+def coined():
+    """A firm's name, made of two short words."""
+    parts = DRAW.sample([word for word in list(KNOWN)[200:3000] if 2 < len(word) < 6], 2)
+    SPOKEN["".join(parts)] = "".join(map(SPOKEN.get, parts))
+    return "".join(parts).title()
+
+
+def as_spoken(text, names):
+    """Talk has fillers, and keeps to a few names, which are mostly those that the user lists."""
+    shares = [1 / rank for rank in range(1, len(names) + 1)]
+
+    def name(match):
+        luck, listed = DRAW.random(), DRAW.choices(names, shares)[0]
+        if match[0] in names or luck < 0.2:
+            return match[0]
+        return DRAW.choice((listed, listed.split()[-1])) if luck < 0.5 else DRAW.choice(PRONOUNS)
+
+    text = re.sub(r"(?<=[a-z,] )[A-Z]\w+(?: [A-Z]\w+)*", name, text)
+    return re.sub("[,.] ", lambda _: f" {DRAW.choice(FILLERS)} ", text.lower())
+
+
 def example(article, others):
     """Features of the matches in a simulated transcript, and what each would mend and break."""
     spoken = names_in(article)
     spoken = DRAW.sample(spoken, min(len(spoken), DRAW.choice((2, NAMES, NAMES))))
+    spoken = [coined() if DRAW.random() < 0.1 else name for name in spoken]
     listed = spoken + DRAW.sample(others, DRAW.choice((1, 1, 1, 4)) * len(spoken))
+    # Lists also hold ordinary words, as the names of products and events are.
+    ordinary = re.findall(r"\b[a-z]{5,}\b", article["text"])
+    listed += [word.title() for word in DRAW.sample(ordinary, min(len(ordinary), len(spoken) // 3))]
     named = sorted({word.lower() for name in spoken for word in name.split()})
     # The rarer a word, the likelier it is misheard, and mostly in the same way each time.
     zipfs = {word: wordfreq.zipf_frequency(word, "en") for word in named}
-    risks = {word: np.interp(zipfs[word], [2, 3.5, 4.5], [0.75, 0.3, 0.01]) for word in named}
+    risks = {word: np.interp(zipfs[word], [2, 3.5, 4.5], [0.7, 0.2, 0.005]) for word in named}
     usual = {word: mishearing(word) for word in named if DRAW.random() < risks[word]}
     heard, meant, sources = [], [], []
-    for place, word in enumerate(WORD.findall(article["text"].lower())[:WORDS]):
+    text = as_spoken(article["text"][: 7 * WORDS], spoken)
+    for place, word in enumerate(WORD.findall(text)[:WORDS]):
         luck, written = DRAW.random(), word
         if word in usual and luck < 0.8:
             written = usual[word] if luck < 0.55 else mishearing(word)
@@ -104,7 +133,10 @@ def example(article, others):
     for first, last, name in zip(matches.firsts, matches.lasts, matches.readings(), strict=True):
         truth = list(dict(zip(sources[first:last], meant[first:last], strict=True)).values())
         is_whole = sources[first - 1] != sources[first] and sources[last - 1] != sources[last]
-        broken = sum(a == b and a not in name.lower().split() for a, b in zip(heard[first:last], meant[first:last], strict=True))
+        broken = sum(
+            a == b and a not in name.lower().split()
+            for a, b in zip(heard[first:last], meant[first:last], strict=True)
+        )
         effects.append((is_whole and truth == name.lower().split(), broken))
     return matches.features(), np.array(effects, int)
 
@@ -121,7 +153,10 @@ def main():
     for sure in np.arange(0.5, 0.95, 0.01).round(2).tolist():
         if broken[found >= sure].sum() <= MOST_BROKEN * is_right[found >= sure].sum():
             break
-    print(f"{len(matrix):,} matches, {is_right.sum():,} right; from {sure}:", Counter(is_right[found >= sure].tolist()))
+    print(
+        f"{len(matrix):,} matches, {is_right.sum():,} right; from {sure}:",
+        Counter(is_right[found >= sure].tolist()),
+    )
     save({"speech": fitted}, {"misheard": sure})
 
 

@@ -4,7 +4,9 @@ import pydoc_data.topics
 import random
 import re
 import unicodedata
+import zlib
 from functools import cache
+from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -13,12 +15,13 @@ import wordfreq
 from scripts.word_data import records
 
 SCANS = ("bln-en", "icdar-en", "overproof-en", "icdar-fr", "dta-de", "nzz-de")
+_TWINS = dict(zip("mheloindy", ("rn", "b", "c", "1", "0", "l", "u", "cl", "v"), strict=True))
 _KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _ALIKE = (
     "c s", "c k", "s z", "f ph", "g j", "i y", "ie ei", "ee ea", "ee ie", "ou o", "ou u", "ow ou",
-    "er ur", "er ir", "er or", "er ar", "er re", "le el", "le al", "ti sh", "ti si", "ti ci", "x cs",
-    "sc s", "ck k", "ck c", "wh w", "gh ", "ai a", "ai ay", "oa o", "oo u", "qu q", "ch sh", "m n",
-    "t d", "y ey", "y ie", "ce se", "ous us", "au or", "h ", "ed t", "ed d", "ia a", "io o",
+    "er ur", "er ir", "er or", "er ar", "er re", "le el", "le al", "ti sh", "ti si", "ti ci",
+    "x cs", "sc s", "ck k", "ck c", "wh w", "gh ", "ai a", "ai ay", "oa o", "oo u", "qu q", "ch sh",
+    "m n", "t d", "y ey", "y ie", "ce se", "ous us", "au or", "h ", "ed t", "ed d", "ia a", "io o",
 )  # fmt: skip
 
 
@@ -44,11 +47,20 @@ def rebroken(pair, gap, language):
     frequencies = wordfreq.get_frequency_dict(language)
 
     def mended(match, joint):
-        head, tail, whole = (frequencies.get(w.lower(), 1e-9) for w in (match[1], match[2], match[1] + match[2]))
-        return match[1] + joint + match[2] if whole > 300 * head * tail and match[2].islower() else match[0]
+        head, tail, whole = (
+            frequencies.get(w.lower(), 1e-9) for w in (match[1], match[2], match[1] + match[2])
+        )
+        return (
+            match[1] + joint + match[2]
+            if whole > 300 * head * tail and match[2].islower()
+            else match[0]
+        )
 
     broken = re.compile(r"([^\W\d]{2,})-([^\W\d]{2,})")
-    return Pair(broken.sub(lambda m: mended(m, gap), pair.text), broken.sub(lambda m: mended(m, ""), pair.truth))
+    return Pair(
+        broken.sub(lambda m: mended(m, gap), pair.text),
+        broken.sub(lambda m: mended(m, ""), pair.truth),
+    )
 
 
 @cache
@@ -67,8 +79,36 @@ def manuals():
     return [" ".join(topic.replace('"', "").split())[:4000] for topic in topics]
 
 
+def comments():
+    """Sentences from the comments of Python's library, with jargon that no dictionary has."""
+    listed, found = wordfreq.get_frequency_dict("en"), set()
+    for path in Path(random.__file__).parent.glob("*.py"):
+        for block in re.findall(r"(?:^ *# .*\n)+", path.read_text("utf-8"), re.MULTILINE):
+            for sentence in re.split(r"(?<=\w\.) ", " ".join(block.replace("# ", " ").split())):
+                rare = [
+                    w for w in re.findall(r"\b[a-z]{4,}\b", sentence) if listed.get(w, 0) < 1e-7
+                ]
+                if rare and 40 < len(sentence) < 250 and not re.search(r"[=()\[]", sentence):
+                    found.add(sentence)
+    return sorted(found)
+
+
 def misspelt(word, draw):
-    """A word as a hasty typist or a poor speller might write it."""
+    """A word as a hasty typist or a poor speller might write it.
+
+    People share their misspellings, so at times one that a frequency list has is sought.
+    """
+    tries = [_slips(word, draw) for _ in range(draw.choice((1, 1, 8)) if len(word) > 4 else 1)]
+    listed = wordfreq.get_frequency_dict("en")
+    return max(
+        tries,
+        key=lambda one: (
+            0 < listed.get(one.lower(), 0) < min(1e-6, listed.get(word.lower(), 0) / 20)
+        ),
+    )
+
+
+def _slips(word, draw):
     for _ in range(draw.choice((1, 1, 1, 2, 2, 3)) if len(word) > 5 else 1):
         word = _slip(word, draw)
     return word
@@ -91,7 +131,7 @@ def _slip(word, draw):
             (0.6, head + beside + tail, True),
             (0.3, head + letter + beside + tail, True),
             (1, head + letter + draw.choice("aeeeiou") + tail, True),
-            (0.3, head + draw.choice("cdhlnrst") + draw.choice(("", letter)) + tail, True),
+            (0.9, head + draw.choice("cdhhlnrstw") + draw.choice(("", letter)) + tail, True),
             (30, head + b + word[i + len(a) :], a and word.startswith(a, i)),
         )
         _, slipped, is_possible = draw.choices(slips, [slip[0] for slip in slips])[0]
@@ -101,15 +141,18 @@ def _slip(word, draw):
 
 
 def mistyped(text, rate, draw):
+    """Some words are hard for everyone, and are mostly misspelt in the same way."""
+
     def word(match):
-        if draw.random() > rate * min(len(match[1]), 8) / 5:
+        hardness = 7 if zlib.crc32(match[1].encode()) % 12 == 0 and len(match[1]) > 4 else 0.5
+        if draw.random() > rate * hardness * min(len(match[1]), 8) / 5:
             return match[0]
         if match[2] and draw.random() < 0.06:
             return match[1]
         if len(match[1]) > 5 and draw.random() < 0.03:
             cut = draw.randrange(2, len(match[1]) - 1)
             return f"{match[0][:cut]} {match[0][cut:]}"
-        return misspelt(match[1], draw) + match[2]
+        return misspelt(match[1], seeded(match[1]) if draw.random() < 0.6 else draw) + match[2]
 
     return re.sub(r"\b([A-Za-z][a-z]+)\b( ?)", word, text)
 
@@ -118,15 +161,77 @@ def in_dialect(text, draw):
     """Right text as a novelist writes speech, with the same respelling throughout."""
     rules = [
         (r"(?<=\w\w)ing\b", "in'"), (r"\band\b", "an'"), (r"\bof\b", "o'"), (r"\bthem\b", "'em"),
-        (r"\bh(?=[aeiou]\w)", "'"), (r"(?<=\w\w[^e])ed\b", "'d"), (r"\b(?:a|be)(?=[bcfg]\w{3})", "'"),
-        (r"\bth(?=[aei])", "d"), (r"(?<=\w\w)ow\b", "er"), (r"(?<=\w[sn])[td]\b", "'"),
-        (r"(?<=\w\w)er\b", "ah"), (r"\byou\b", "ye"), (r"\bwas\b", "wuz"), (r"\bto\b", "ter"),
-        (r"(?<=\w)ve(?=r)", "'e"), (r"\b(?=\w{3,}ing\b)", "a-"), (r"\b(to|any|every)(?=day|one|thing|body)", r"\1-"),
+        (r"\bh(?=[aeiou]\w)", "'"), (r"(?<=\w\w[^e])ed\b", "'d"),
+        (r"\b(?:a|be)(?=[bcfg]\w{3})", "'"), (r"\bth(?=[aei])", "d"), (r"(?<=\w\w)ow\b", "er"),
+        (r"(?<=\w[sn])[td]\b", "'"), (r"(?<=\w\w)er\b", "ah"), (r"\byou\b", "ye"),
+        (r"\bwas\b", "wuz"), (r"\bto\b", "ter"), (r"(?<=\w)ve(?=r)", "'e"),
+        (r"\b(?=\w{3,}ing\b)", "a-"), (r"\b(to|any|every)(?=day|one|thing|body)", r"\1-"),
     ]  # fmt: skip
     for pattern, spoken in draw.sample(rules, 7):
         share = draw.uniform(0.05, 0.5)
         text = re.sub(pattern, lambda m: m.expand(spoken) if draw.random() < share else m[0], text)  # noqa: B023
     return text
+
+
+def with_symbols(text, draw):
+    """Right text as a scientist writes: quantities, labels, and made-up symbols that recur."""
+    units = [
+        "h",
+        "d",
+        "s",
+        "g",
+        "m",
+        "l",
+        "kg",
+        "mg",
+        "ml",
+        "mL",
+        "mM",
+        "nM",
+        "kDa",
+        "kb",
+        "bp",
+        "nm",
+        "mm",
+        "cM",
+        "Hz",
+        "kV",
+        "hr",
+        "min",
+        "wt",
+        "rpm",
+    ]
+
+    def symbol():
+        shape = draw.choice(
+            (
+                "Xxx9",
+                "XxxX",
+                "XX",
+                "XXX",
+                "xXXX",
+                "XxXx",
+                "X9",
+                "XxX",
+                "xxx9",
+                "x",
+                "X",
+                "9",
+                "xxxX",
+            )
+        )
+        kinds = {"X": ascii_lowercase.upper(), "x": "aeioubcdglmnprst", "9": "123456789"}
+        return "".join(draw.choice(kinds[kind]) for kind in shape)
+
+    symbols, rate = [symbol() for _ in range(4 + len(text) // 1500)], draw.uniform(0.03, 0.15)
+
+    def gap(_):
+        if draw.random() > rate:
+            return " "
+        quantity = f"{draw.randrange(1, draw.choice((10, 100)))} {draw.choice(units)}"
+        return f" {draw.choice((quantity, draw.choice(symbols), draw.choice(symbols), symbol()))} "
+
+    return re.sub(" ", gap, text)
 
 
 def _unaccented(match):
@@ -151,7 +256,12 @@ DAMAGE = {
         [(r"(?<=[a-zé]{2})(?<=[aeiouénr])(?=[bcdfglmprstv][aeioué][a-zé])", _seldom_a_space)],
         [(r"\bI\b", "|"), (r"(?<=[A-Z])I|I(?=[A-Z])", "l")],
     ],
-    "accented": [[(_ACCENT, "\ufffd")], [(_ACCENT, _unaccented)], [("[äöüé]", r" \g<0>")], [(r"(?<=\w)'(?=\w)", "")]],
+    "accented": [
+        [(_ACCENT, "\ufffd")],
+        [(_ACCENT, _unaccented)],
+        [("[äöüé]", r" \g<0>")],
+        [(r"(?<=\w)'(?=\w)", "")],
+    ],
 }
 
 
@@ -170,7 +280,6 @@ def damaged(text, rules, share, draw):
 
 def with_slips(text, rate, draw):
     """The slips of a good scan, and the marks of a person who couldn't read a letter."""
-    twins = {"m": "rn", "h": "b", "e": "c", "l": "1", "o": "0", "i": "l", "n": "u", "d": "cl", "y": "v"}
 
     def word(match):
         if draw.random() > rate:
@@ -180,12 +289,36 @@ def with_slips(text, rate, draw):
             return " ".join(match[0])
         if kind < 0.12 and 1 < i < len(match[0]) - 2:
             return match[0][:i] + draw.choice(("- ", " ")) + match[0][i:]
-        letter = draw.choice("###??_*\ufffd") if kind < 0.35 else twins.get(match[0][i], match[0][i])
+        letter = (
+            draw.choice("###??_*\ufffd") if kind < 0.35 else _TWINS.get(match[0][i], match[0][i])
+        )
         if letter in "?_*" and i in (0, len(match[0]) - 1):
             return match[0]
         return match[0][:i] + letter + match[0][i + 1 + (letter == "*" and kind < 0.2) :]
 
     return re.sub(r"[^\W\d_]{4,}", word, text)
+
+
+def with_coinages(text, draw):
+    """Text in which a word that no list has recurs, and the same with one of those misread."""
+    rare = [
+        word
+        for word in wordfreq.top_n_list("en", 90_000)[-9000:]
+        if word.isalpha() and len(word) > 6
+    ]
+    coined = draw.choice(rare)[: draw.randint(4, 6)] + draw.choice(rare)[-draw.randint(3, 5) :]
+    coined = coined.title() if draw.random() < 0.7 else coined
+    parts = re.split(
+        r"(?<= )([A-Z][a-z]{3,})" if coined.istitle() else r"(?<=the )([a-z]{5,})", text
+    )
+    places = draw.sample(range(1, len(parts), 2), min(len(parts) // 2, draw.randint(3, 5)))
+    for place in places:
+        parts[place] = coined
+    truth = "".join(parts)
+    i = draw.choice([i for i, letter in enumerate(coined) if letter in _TWINS] or [1])
+    for place in places[:1]:
+        parts[place] = coined[:i] + _TWINS.get(coined[i], "") + coined[i + 1 :]
+    return Pair("".join(parts), truth)
 
 
 def seeded(*name):

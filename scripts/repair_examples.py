@@ -8,12 +8,12 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from glossator.document import Document
-from glossator.explain.repair.channel import Channels
 from glossator.explain.repair.collection import Collection
+from glossator.explain.repair.decoding.channel import Channels
+from glossator.explain.repair.decoding.tokens import find_tokens
 from glossator.explain.repair.groups import Piece
-from glossator.explain.repair.lexicon import lexicon_of
-from glossator.explain.repair.tokens import find_tokens
-from glossator.explain.repair.vocabulary import Vocabulary
+from glossator.explain.repair.language.lexicon import lexicon_of
+from glossator.explain.repair.language.vocabulary import Vocabulary
 from scripts import repair_data as data
 from scripts.fit_channel import fit_channel
 from scripts.repair_data import SCANS, Pair
@@ -48,7 +48,11 @@ def lightened(pair, share, draw):
         was_kept = block.tag != "equal" and (was_kept or draw.random() < share)
         is_small = block.src_end - block.src_start < 3
         own = text[block.src_start : block.src_end]
-        parts += own if block.tag == "equal" or (was_kept and is_small) else truth[block.dest_start : block.dest_end]
+        parts += (
+            own
+            if block.tag == "equal" or (was_kept and is_small)
+            else truth[block.dest_start : block.dest_end]
+        )
     return Pair("".join(part if part[-1].isspace() else part + " " for part in parts), pair.truth)
 
 
@@ -75,23 +79,32 @@ def groups_of_scans(source):
     draw, pairs = data.seeded(source), data.scans(source)
     rebroken = []
     if source == "icdar-fr":  # the only French, so it stands for the other ways to break a word too
-        for gap, size in ((" ", 150), ("-\n", 150), ("- ", 40), (" ", 15), ("\n", 15), ("-\n", 15)) * 2:
+        for gap, size in (
+            (" ", 150),
+            ("-\n", 150),
+            ("- ", 40),
+            (" ", 15),
+            ("\n", 15),
+            ("-\n", 15),
+        ) * 2:
             rebroken.append([data.rebroken(pair, gap, "fr") for pair in some(pairs, size, draw)])
     whole = [data.rebroken(pair, "", "fr") for pair in pairs] if rebroken else pairs
     clean = [Pair(truth, truth) for _, truth in whole]
     shuffled = some(pairs, len(pairs), draw)
     states = {
-        "whole": [shuffled[len(pairs) // 5 :] if len(pairs) > 200 else pairs],
+        "whole": [shuffled[len(pairs) // 3 :] if len(pairs) > 200 else pairs],
         "part": [shuffled[: len(pairs) // 5], *some(in_groups(pairs, 15), 6, draw)],
         "alone": [[p] for p in some(pairs, 50, draw) + some(sentences(pairs), 150, draw)],
         "light": [
             [lightened(pair, share, draw) for pair in group]
-            for group in some(in_groups(whole, 25), 12, draw) + [[p] for p in some(whole, 60, draw)] + rebroken[2:]
+            for group in some(in_groups(whole, 25), 12, draw)
+            + [[p] for p in some(whole, 60, draw)]
+            + rebroken[2:]
             for share in [draw.choice((0.03, 0.08, 0.15, 0.3))]
         ],
         "rebroken": rebroken,
         "mixed": [some(pairs, 20, draw) + some(clean, 40, draw)],
-        "truth": [clean[::3], *some(in_groups(clean, 12), 10, draw)]
+        "truth": [clean[::6], *some(in_groups(clean, 12), 10, draw)]
         + [[shortened(p, draw)] for p in some(clean, 60, draw) + some(sentences(clean), 250, draw)],
         "damaged": list(damaged_groups(clean, source[-2:], 50, draw)),
     }
@@ -105,7 +118,12 @@ def damaged_groups(clean, language, count, draw):
         rules, share = draw.choice(kinds), draw.choice((1, 1, 0.8, 0.4))
         pairs = some(clean, draw.choice((1, 1, 2, 6)), draw)
         if number % 3:
-            pairs = [max(some(lone, 15, draw), key=lambda p: len(re.findall(rules[0][0], p.text)) / len(p.text))]
+            pairs = [
+                max(
+                    some(lone, 15, draw),
+                    key=lambda p: len(re.findall(rules[0][0], p.text)) / len(p.text),
+                )
+            ]
         yield [Pair(data.damaged(truth, rules, share, draw), truth) for _, truth in pairs]
         pairs = [shortened(draw.choice(lone), draw)] if number % 4 else some(clean, 2, draw)
         rate = 0.01 + 1.5 / len(pairs[0].text.split())
@@ -121,7 +139,10 @@ def groups_of_prose():
 
     def changed(groups, change):
         for pairs in groups:
-            rate = max(draw.choice((0.004, 0.015, 0.02, 0.06)), 1 / len(pairs[0].text.split()) * (len(pairs) == 1))
+            rate = max(
+                draw.choice((0.002, 0.008, 0.015, 0.02, 0.06)),
+                1 / len(pairs[0].text.split()) * (len(pairs) == 1),
+            )
             yield [Pair(change(truth, rate, draw), truth) for _, truth in pairs]
 
     def sizes(pairs, *counts):
@@ -132,16 +153,48 @@ def groups_of_prose():
         return [Pair(text, text) for text in texts]
 
     states = {
-        "clean": sizes(passages, (900, 2), (100, 4), (1, 200)) + some(articles, 150, draw)
+        "clean": sizes(passages, (900, 1), (100, 4), (1, 200))
+        + some(articles, 100, draw)
         + [list(chain(*articles[i : i + 12])) for i in range(0, 120, 12)]
         + [[shortened(p, draw)] for p in some(lone, 900, draw)],
         "manual": [manuals, *sizes(manuals, (1, 60)), *sizes(list(sentences(manuals)), (1, 200))],
-        "dialect": list(map(spoken, sizes(stories, (60, 4), (8, 12), (1, 50)) + sizes(lone, (1, 100)))),
-        "typed": list(changed(sizes(passages, (400, 4), (40, 10), (1, 150)) + sizes(lone, (1, 300)), data.mistyped)),
-        "slips": list(changed(sizes(passages, (100, 4), (6, 30), (1, 100)) + sizes(lone, (1, 150)), data.with_slips)),
+        "dialect": list(
+            map(spoken, sizes(stories, (60, 4), (8, 12), (1, 50)) + sizes(lone, (1, 100)))
+        ),
+        "typed": list(
+            changed(
+                sizes(passages, (250, 5), (30, 20), (1, 150)) + sizes(lone, (1, 300)), data.mistyped
+            )
+        ),
+        "slips": list(
+            changed(
+                sizes(passages, (100, 4), (6, 30), (1, 100)) + sizes(lone, (1, 500)),
+                data.with_slips,
+            )
+        ),
         "damaged": list(damaged_groups(passages, "en", 250, draw)),
-    }  # fmt: skip
+    }
     return [Group("prose-en", state, own) for state, groups in states.items() for own in groups]
+
+
+def groups_of_jargon():
+    draw, pairs = data.seeded("jargon"), [Pair(text, text) for text in data.comments()]
+    joined = [" ".join(text for text, _ in some(pairs, size, draw)) for size in (2, 3, 8) * 60]
+    groups = [pairs, *([pair] for pair in some(pairs, 300, draw)), *([Pair(t, t)] for t in joined)]
+    articles = [own for own in data.articles()[300:] if len(own) > 3]
+    for size in (20, 10, 10) + (1,) * 60:
+        texts = data.with_symbols("\f".join(chain(*some(articles, size, draw))), draw).split("\f")
+        pairs = [Pair(text, text) for text in texts]
+        groups += [pairs, pairs[:1], some(sentences(pairs), 1, draw) or pairs[:1]]
+    return [Group("prose-en", "manual", own) for own in groups]
+
+
+def groups_of_coinages():
+    draw = data.seeded("coinages")
+    for own in some(data.articles()[300:], 500, draw):
+        text, truth = data.with_coinages(draw.choice(own)[:1500], draw)
+        rate = draw.choice((0, 0.02, 0.05, 0.15))
+        yield Group("prose-en", "slips", [Pair(data.with_slips(text, rate, draw), truth)])
 
 
 class Truth:
@@ -155,15 +208,21 @@ class Truth:
         # For each word: its block's first word and last, and the same in the truth.
         self.blocks = np.zeros((len(self.words) + 1, 4), int)
         self.is_right = np.ones(len(self.words) + 1, bool)
-        for a, a_end, b, b_end in zip(starts, starts[1:], true_starts, true_starts[1:], strict=False):
+        for a, a_end, b, b_end in zip(
+            starts, starts[1:], true_starts, true_starts[1:], strict=False
+        ):
             done, true_done = a, b
-            equal = Levenshtein.opcodes(self.words[a:a_end], self.true[b:b_end]).as_matching_blocks()
+            equal = Levenshtein.opcodes(
+                self.words[a:a_end], self.true[b:b_end]
+            ).as_matching_blocks()
             for i, j, size in ((a + block.a, b + block.b, block.size) for block in equal):
                 self.blocks[done:i], self.is_right[done:i] = (done, i, true_done, j), False
                 self.blocks[i : i + size] = np.arange(size)[:, None] + (i, i + 1, j, j + 1)
                 done, true_done = i + size, j + size
         self.blocks[-1] = len(self.words), len(self.words), len(self.true), len(self.true)
-        self.is_known = np.diff(self.blocks[:, :2])[:, 0] - np.diff(self.blocks[:, 2:])[:, 0] <= _MISSING
+        self.is_known = (
+            np.diff(self.blocks[:, :2])[:, 0] - np.diff(self.blocks[:, 2:])[:, 0] <= _MISSING
+        )
 
     def effect(self, first, last, reading):
         """Whether a change is right, the word errors it removes, and right words that it breaks."""
@@ -209,7 +268,9 @@ def example_of(group, channels):
         "source": group.source,
         "state": group.state,
         "words": len(truth.words),
-        "errors": sum(Levenshtein.distance(*(_WORD.findall(s.lower()) for s in p)) for p in group.pairs),
+        "errors": sum(
+            Levenshtein.distance(*(_WORD.findall(s.lower()) for s in p)) for p in group.pairs
+        ),
         "wrong": int((~truth.is_right).sum()),
         "change names": list(changes),
         "changes": matrix_of(changes),
@@ -231,7 +292,12 @@ def examples():
         usual = strange = Channels.of(alphabet, everything)
         if source in SCANS:
             strange = Channels.of(alphabet, fit_channel([name for name in SCANS if name != source]))
-        for number, group in enumerate(groups_of_scans(source) if source in SCANS else groups_of_prose()):
+        groups = (
+            groups_of_scans(source)
+            if source in SCANS
+            else [*groups_of_prose(), *groups_of_jargon(), *groups_of_coinages()]
+        )
+        for number, group in enumerate(groups):
             is_met = group.state in ("truth", "damaged") or (group.state != "whole" and number % 2)
             yield example_of(group, usual if is_met else strange)
         print("decoded", source, flush=True)

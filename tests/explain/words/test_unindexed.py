@@ -12,13 +12,23 @@ CLEAN = "Cells need energy. The mitochondria make that\r\nenergy from sugar. The
 GARBLED = "Muscles burn sugar, so their rnitochondria are many."
 
 
-def test_a_word_is_explained_by_its_sentence_in_another_document():
-    none, (gloss,) = explain_without_index([Document("a", CLEAN), Document("b", GARBLED)])
-    assert none == []
+def test_a_word_is_explained_by_another_sentence_of_its_document():
+    ((gloss,),) = explain_without_index([Document("a", f"{CLEAN} {GARBLED}")])
     assert (gloss.text, gloss.title, gloss.reading) == ("rnitochondria", *["mitochondria"] * 2)
     assert gloss.summary == "The mitochondria make that energy from sugar."
-    assert gloss.evidence == ("sugar",)
-    assert gloss.candidates[0].probability > 0.8
+    assert "sugar" in gloss.evidence
+    assert gloss.reading_probability == gloss.title_probability == gloss.candidates[0].probability
+    assert gloss.reading_probability > 0.8
+
+
+def test_documents_lend_each_other_words_but_never_sentences():
+    lost = "Their ??? make that energy too."
+    documents = [Document("a", CLEAN), Document("b", GARBLED), Document("c", lost)]
+    none, (garbled,), (guessed,) = explain_without_index(documents)
+    assert none == []
+    assert garbled.title == guessed.candidates[0].title == "mitochondria"
+    for gloss in (garbled, guessed):
+        assert {gloss.summary, *(candidate.summary for candidate in gloss.candidates)} == {None}
 
 
 def test_the_word_list_alone_gives_a_title_but_no_summary():
@@ -86,9 +96,8 @@ def test_glosses_of_another_text_are_refused():
 
 
 def test_a_term_that_no_list_has_is_learned_from_the_text():
-    filler = "The cell is the smallest unit of life, and most are too small to be seen. " * 30
-    text = f"{filler}The zorblatine is here. We saw the zorblatinc there."
-    ((gloss,),) = explain_without_index([Document("a", text)])
+    text = "A zorblatine sang. The zorblatine is here. Tbe men saw the zorblatinc there."
+    ((_, gloss),) = explain_without_index([Document("a", text)])
     assert (gloss.title, gloss.summary) == ("zorblatine", "The zorblatine is here.")
 
 

@@ -1,6 +1,5 @@
 import random
 
-import numpy as np
 import pytest
 from rapidfuzz.distance import OSA
 
@@ -12,7 +11,6 @@ from glossator.text.garbling.confusions import (
     garbling_cost,
     new_scratch,
 )
-from glossator.text.garbling.letter_model import LetterModel
 from glossator.text.tokens import code_points
 
 
@@ -82,11 +80,3 @@ def test_runs_and_breaks_are_cheap(observed, breaks):
 
 def test_long_spellings_are_compared_by_their_openings():
     assert cost("a" * LONGEST + "bcd" * 500, "a" * 5000) == 0
-
-
-def test_the_letter_model_is_a_distribution_that_prefers_what_it_saw():
-    model = LetterModel(["station", "nation", "ration", "motion"] * 20)
-    words = ["lation", "ltaino", *"abcdefghijklmnopqrstuvwxyz"]
-    scores = model.log_probabilities(words)
-    assert scores[0] > scores[1] + 10
-    assert np.exp(scores).sum() < 1

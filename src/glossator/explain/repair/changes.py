@@ -32,7 +32,9 @@ def correct(text: str, glosses: Iterable[WordGloss]) -> str:
                 "Pass the text that the glosses were made from, such as document.text"
             )
         if gloss.reading is not None and gloss.start >= done:
-            pieces += [text[done : gloss.start], in_case_of(gloss.text, gloss.reading)]
+            is_cased = gloss.reading_probability is not None  # by the decoder: "Ihe" may be "the"
+            reading = gloss.reading if is_cased else in_case_of(gloss.text, gloss.reading)
+            pieces += [text[done : gloss.start], reading]
             done = gloss.end
     return "".join([*pieces, text[done:]])
 

@@ -2,35 +2,31 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from glossator.arrays import Array, Ids, expand
 from glossator.document import Span
-from glossator.explain.repair.alphabet import FOREIGN, SYMBOLS
-from glossator.explain.repair.channel import LONGEST, Channels, channels_of
-from glossator.explain.repair.counts import values_of
-from glossator.explain.repair.decoder import Decoder
+from glossator.explain.repair.calibration.features import Evidence, log_odds
+from glossator.explain.repair.decoding.channel import Channels, channels_of
+from glossator.explain.repair.decoding.decoder import Decoder
+from glossator.explain.repair.decoding.tokens import find_tokens
 from glossator.explain.repair.engines import engine_evidence
-from glossator.explain.repair.features import Evidence, log_odds
 from glossator.explain.repair.groups import Piece
+from glossator.explain.repair.language.counts import values_of
+from glossator.explain.repair.language.vocabulary import Vocabulary
 from glossator.explain.repair.network import shipped_network
-from glossator.explain.repair.protected import protected_spans
+from glossator.explain.repair.protected import is_legible, is_protected
 from glossator.explain.repair.rendering import Habit, as_written
-from glossator.explain.repair.tokens import find_tokens
-from glossator.explain.repair.vocabulary import Vocabulary
 from glossator.linear import Features, logistic
 
 _LEAST_POSTERIOR = 0.004  # of a change that is worth calibrating
 _MARKED = 5.0  # the cost of keeping a word that the user has marked as garbled
+_PRESUMED = 2.5  # log odds
 _COMMON = 8.5  # the cost of a word that is seldom a name
-# ERK5, Pax6, sha256, H2O2, and any number of three digits or more
-_IDENTIFIER = re.compile(r"[A-Z]{2,}[a-z]?\d+[A-Za-z]?|[A-Z][a-z]{1,4}[2-9]|[A-Za-z]{2,}\d{2,}|([A-Z]\d+){2,}|\d{3,}")
 
 
 class Proposals(NamedTuple):
@@ -48,13 +44,17 @@ class Collection:
         channels: Channels | None = None,
     ) -> None:  # fmt: skip
         self.pieces, self.vocabulary, lexicon = pieces, vocabulary, vocabulary.lexicon
-        self.tokens = tokens = find_tokens([p.document.text[p.start : p.end] for p in pieces], lexicon)
+        self.tokens = tokens = find_tokens(
+            [p.document.text[p.start : p.end] for p in pieces], lexicon
+        )
         self.is_marked = tokens.within(self.in_joined_text([piece.marked for piece in pieces]))
-        self.is_prose = ~tokens.within(self._protected_spans())
-        self.is_free = self._free_tokens()
+        verbatim = self.in_joined_text([piece.document.verbatim for piece in pieces])
+        self.is_prose = ~is_protected(tokens, lexicon) & ~tokens.within(verbatim)
+        is_name = vocabulary.is_name(tokens.spellings.keys())[tokens.types]
+        self.is_free = is_legible(tokens, lexicon) & (self.is_prose & ~is_name | self.is_marked)
         if noise == "speech":  # an engine spells well: what a list has is no slip of spelling
             is_listed = values_of(lexicon.costs.listed, tokens.spellings.keys()) > 0
-            self.is_free &= ~(is_listed | tokens.is_mark)[tokens.types]
+            self.is_free &= ~(is_listed | tokens.is_mark)[tokens.types] | self.is_marked
         doubts = np.float32(_MARKED) * (self.is_marked & ~tokens.is_mark[tokens.types])
         channels = channels or channels_of(lexicon.alphabet)
         self.decoding = Decoder(tokens, vocabulary, channels, self.is_free, doubts).decode(noise)
@@ -117,16 +117,25 @@ class Collection:
         shares, seen = self.evidence.capital_shares(known.words.keys[heads])
         # 0 for small letters and 1 for a capital, where the collection is nearly of one mind.
         cases = np.where((seen < 0.5) | (abs(shares - 0.5) < 0.3), 2, shares > 0.5)
-        columns = tokens.starts[firsts], tokens.ends[lasts - 1], tokens.opens_sentence[firsts], cases, known.words.costs[heads] < _COMMON
-        names = {word.lower(): word for word in self.vocabulary.name_words}
-        names |= {"i": "I"} if lexicon.language == "en" else {}
+        columns = (
+            tokens.starts[firsts],
+            tokens.ends[lasts - 1],
+            tokens.opens_sentence[firsts],
+            cases,
+            known.words.costs[heads] < _COMMON,
+        )
+        names = self.vocabulary.name_cases | ({"i": "I"} if lexicon.language == "en" else {})
 
         @cache
         def spell(written: str, reading: str, opens: bool, case: int, is_common: bool) -> str:
             if not reading:
                 return ""
-            spelling = as_written(written, reading, Habit(opens, (False, True, None)[case], is_common))
-            return " ".join(w if w.isupper() else names.get(w.lower(), w) for w in spelling.split(" "))
+            spelling = as_written(
+                written, reading, Habit(opens, (False, True, None)[case], is_common)
+            )
+            return " ".join(
+                w if w.isupper() else names.get(w.lower(), w) for w in spelling.split(" ")
+            )
 
         words = lexicon.alphabet.words(known.spellings.take(readings))
         return [
@@ -138,7 +147,9 @@ class Collection:
         """Spans of each piece's document, as far as they lie in the piece."""
         return [
             (max(start, piece.start) + shift, min(end, piece.end) + shift)
-            for piece, own, offset in zip(self.pieces, spans, self.tokens.offsets.tolist(), strict=False)
+            for piece, own, offset in zip(
+                self.pieces, spans, self.tokens.offsets.tolist(), strict=False
+            )
             for shift in [offset - piece.start]
             for start, end in own
             if start < piece.end and end > piece.start and start < end
@@ -152,25 +163,10 @@ class Collection:
 
     @cached_property
     def _change_log_odds(self) -> Array:
-        return shipped_network("changes").log_odds(self.evidence.of_changes(self.proposed_edges))
-
-    def _protected_spans(self) -> list[tuple[int, int]]:
-        spans = self.in_joined_text([piece.document.verbatim for piece in self.pieces])
-        for start, end in pairwise(self.tokens.offsets.tolist()):
-            found = protected_spans(self.tokens.text[start : end - 2])
-            spans += [(start + first, start + last) for first, last in found]
-        return spans
-
-    def _free_tokens(self) -> Array:
-        """Which tokens may change."""
-        tokens, spellings = self.tokens, self.tokens.spellings
-        is_fixed = (spellings.count_of(np.arange(SYMBOLS) == FOREIGN) > 0) | (spellings.lengths > LONGEST)
-        is_fixed |= (spellings.lengths == 0) | self.vocabulary.lexicon.is_empty
-        is_name = self.vocabulary.is_name(spellings.keys())
-        with_digits = np.flatnonzero(spellings.count_of(self.vocabulary.lexicon.alphabet.is_digit))
-        is_code = np.zeros(len(is_fixed), bool)
-        is_code[with_digits] = [bool(_IDENTIFIER.fullmatch(tokens.words[i])) for i in with_digits]
-        is_kept = (is_code | is_name)[tokens.types] | ~self.is_prose
-        return np.asarray(~is_fixed[tokens.types] & (~is_kept | self.is_marked))
-
-
+        features = self.evidence.of_changes(self.proposed_edges)
+        odds = shipped_network("changes").log_odds(features)
+        # One slip doesn't make a scan: until there are more, dictionary words are presumed right.
+        is_approved = features["approved words"] == features["tokens"]
+        is_alone = (features["tokens"] == 1) & (features["reading's words"] == 1)
+        slips = logistic(odds[~(is_approved & is_alone)]).sum()
+        return np.asarray(odds - _PRESUMED * np.clip(2.5 - slips, 0, 1) * is_approved * is_alone)

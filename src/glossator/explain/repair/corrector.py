@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from operator import attrgetter
+from typing import TYPE_CHECKING, TypeVar
 
-from glossator.document import Document
+from glossator.document import Document, Span
 from glossator.errors import UsageError, choose
 from glossator.explain.repair.changes import Change
 
 if TYPE_CHECKING:
+    from glossator.explain.repair.collection import Collection
+    from glossator.explain.repair.suspects import Suspect
     from glossator.index.store import Index
+
+Spanning = TypeVar("Spanning", Change, "Suspect")
 
 NOISES = ("auto", "ocr", "typing", "speech")
 
@@ -20,7 +25,7 @@ class Corrector:
     """The documents of one call learn from each other, as far as they are in one language.
 
     `names` are never changed, and are offered as readings. A change is made if its probability is
-    at least `sure`. In speech, which "auto" means for a transcript, names are also matched by sound.
+    at least `sure`. In speech, which "auto" means for a transcript, names are matched by sound.
     """
 
     def __init__(
@@ -41,55 +46,65 @@ class Corrector:
 
     def changes(self, documents: Sequence[Document]) -> list[list[Change]]:
         """Each document's changes, in order. None overlaps another."""
-        spoken = [document for document in documents if self._is_spoken(document)]
-        written = [document for document in documents if not self._is_spoken(document)]
-        heard, read = iter(self._misheard(spoken)), iter(self._misspelt(written, self._noise))
-        return [next(heard if self._is_spoken(document) else read) for document in documents]
+        from glossator.explain.repair.selection import changes_of
 
-    def _is_spoken(self, document: Document) -> bool:
-        is_transcript = bool(document.words) and document.words[0].time is not None
-        return self._noise == "speech" or (self._noise == "auto" and is_transcript)
-
-    def _misheard(self, documents: Sequence[Document]) -> list[list[Change]]:
-        found = self._misspelt(documents, "speech")
-        if not self._names:
-            return found
-        from glossator.explain.repair.groups import language_of_document
-        from glossator.explain.repair.lexicon import lexicon_of
-        from glossator.explain.repair.speech import Names, misheard
-
-        names_in = cache(lambda language: Names(self._names, lexicon_of(language)))
-        for number, document in enumerate(documents):
-            names = names_in(language_of_document(document, self._index))
-            heard = misheard(document, names, self._least("misheard"))
-            found[number] = _disjoint([*heard, *found[number]], len(document.text))
-        return found
-
-    def _misspelt(self, documents: Sequence[Document], noise: str) -> list[list[Change]]:
-        from glossator.explain.repair.collection import Collection
-        from glossator.explain.repair.groups import groups_of
-        from glossator.explain.repair.selection import changes_of, likeliest
-
-        found: list[list[Change]] = [[] for _ in documents]
-        for pieces, vocabulary in groups_of(documents, self._index, self._names):
-            collection = Collection(pieces, vocabulary, noise)
-            changes = list(changes_of(collection, likeliest(collection, self._least("sure"))))
+        found = self.misheard(documents)
+        for collection in self.collections(documents):
+            changes = list(changes_of(collection, self.sure))
             places = collection.located([change.start for change in changes])
             for change, (number, shift) in zip(changes, places, strict=True):
                 found[number].append(Change(change.start + shift, change.end + shift, *change[2:]))
-        return found
+        return list(map(without_overlaps, found))
 
-    def _least(self, name: str) -> float:
+    @property
+    def sure(self) -> float:
+        """The least probability of a change of spelling."""
+        return self._threshold("sure")
+
+    def collections(
+        self, documents: Sequence[Document], marked: Sequence[Sequence[Span]] | None = None
+    ) -> Iterator[Collection]:
+        """The documents decoded, in the groups that learn from each other."""
+        from glossator.explain.repair.collection import Collection
+        from glossator.explain.repair.groups import groups_of
+
+        for noise in dict.fromkeys(map(self._noise_of, documents)):
+            own = {n: one for n, one in enumerate(documents) if self._noise_of(one) == noise}
+            for pieces, vocabulary in groups_of(own, self._index, self._names, marked):
+                yield Collection(pieces, vocabulary, noise)
+
+    def misheard(self, documents: Sequence[Document]) -> list[list[Change]]:
+        """The changes that mend names in speech, likeliest first. They may overlap."""
+        if not self._names:
+            return [[] for _ in documents]
+        from glossator.explain.repair.groups import language_of_document
+        from glossator.explain.repair.language.lexicon import lexicon_of
+        from glossator.explain.repair.speech import Names, misheard
+
+        names_in = cache(lambda language: Names(self._names, lexicon_of(language)))
+        sure = self._threshold("misheard")
+        return [
+            list(misheard(document, names_in(language_of_document(document, self._index)), sure))
+            if self._noise_of(document) == "speech"
+            else []
+            for document in documents
+        ]
+
+    def _noise_of(self, document: Document) -> str:
+        is_transcript = bool(document.words) and document.words[0].time is not None
+        return "speech" if self._noise == "auto" and is_transcript else self._noise
+
+    def _threshold(self, name: str) -> float:
         from glossator.explain.repair.network import threshold
 
         return threshold(name) if self._sure is None else self._sure
 
 
-def _disjoint(changes: list[Change], size: int) -> list[Change]:
-    """In the text's order: each change, unless it overlaps one that is listed before it."""
-    is_taken, kept = bytearray(size), []
-    for change in changes:
-        if not any(is_taken[change.start : change.end]):
-            is_taken[change.start : change.end] = b"\1" * (change.end - change.start)
-            kept.append(change)
-    return sorted(kept)
+def without_overlaps(found: list[Spanning]) -> list[Spanning]:
+    """In the text's order: each one, unless it overlaps one that is listed before it."""
+    is_taken, kept = bytearray(max((one.end for one in found), default=0)), []
+    for one in found:
+        if is_taken.find(1, one.start, one.end) < 0:
+            is_taken[one.start : one.end] = b"\1" * (one.end - one.start)
+            kept.append(one)
+    return sorted(kept, key=attrgetter("start"))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from glossator.document import Document, Span
 from glossator.explain.repair.collection import Collection
-from glossator.explain.repair.groups import groups_of
+from glossator.explain.repair.corrector import Corrector, without_overlaps
 from glossator.explain.repair.suspects import Suspect, flagged, read_marked
 
 if TYPE_CHECKING:
@@ -19,19 +19,28 @@ _LONGEST_SPAN = 500  # a longer one gets no reading
 
 
 class Detector:
-    """The documents of one call learn from each other, as those of a `Corrector` do."""
+    """Shows what a `Corrector` with the same options sees: also the words that it is unsure of."""
 
-    def __init__(self, index: Index | None = None) -> None:
-        self._index = index
+    def __init__(
+        self,
+        index: Index | None = None,
+        *,
+        names: Iterable[str] = (),
+        noise: str = "auto",
+        sure: float | None = None,
+    ) -> None:
+        self._corrector = Corrector(index, names=names, noise=noise, sure=sure)
 
     def detect(self, documents: Sequence[Document]) -> list[list[Suspect]]:
         """Each document's garbled words, in order."""
-        found: list[list[Suspect]] = [[] for _ in documents]
-        for pieces, vocabulary in groups_of(documents, self._index):
-            collection = Collection(pieces, vocabulary)
-            for number, suspect in _located(collection, list(flagged(collection))):
+        found = [
+            [Suspect(start, end, p, ((name, p),), name) for start, end, _, name, p in changes]
+            for changes in self._corrector.misheard(documents)
+        ]
+        for collection in self._corrector.collections(documents):
+            for number, suspect in _located(collection, flagged(collection, self._corrector.sure)):
                 found[number].append(suspect)
-        return found
+        return list(map(without_overlaps, found))
 
     def read(
         self, documents: Sequence[Document], spans: Sequence[Sequence[Span]]
@@ -39,10 +48,10 @@ class Detector:
         """A Suspect for each span of each document. One that is plainly clean reads as itself."""
         marked = [[span for span in own if span[1] - span[0] <= _LONGEST_SPAN] for own in spans]
         found = {}
-        for pieces, vocabulary in groups_of(documents, self._index, (), marked) if any(marked) else ():
-            collection = Collection(pieces, vocabulary)
-            inside = collection.in_joined_text([piece.marked for piece in pieces])
-            for number, suspect in _located(collection, list(read_marked(collection, inside))):
+        for collection in self._corrector.collections(documents, marked) if any(marked) else ():
+            inside = collection.in_joined_text([piece.marked for piece in collection.pieces])
+            read = read_marked(collection, inside, self._corrector.sure)
+            for number, suspect in _located(collection, read):
                 found[number, suspect.start, suspect.end] = suspect
         return [
             [found.get((number, start, end)) or Suspect(start, end, 1.0) for start, end in own]
@@ -50,7 +59,8 @@ class Detector:
         ]
 
 
-def _located(collection: Collection, suspects: list[Suspect]) -> Iterator[tuple[int, Suspect]]:
+def _located(collection: Collection, found: Iterable[Suspect]) -> Iterator[tuple[int, Suspect]]:
+    suspects = list(found)
     places = collection.located([suspect.start for suspect in suspects])
     for suspect, (number, shift) in zip(suspects, places, strict=True):
         yield number, suspect.moved(shift)

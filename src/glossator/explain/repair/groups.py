@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from glossator.document import Document, Span
-from glossator.explain.repair.lexicon import lexicon_of
-from glossator.explain.repair.vocabulary import Vocabulary
+from glossator.explain.repair.language.lexicon import lexicon_of
+from glossator.explain.repair.language.vocabulary import Vocabulary
 from glossator.text.languages import language_named, language_of
 from glossator.text.tokens import tokenize
 
@@ -31,12 +31,12 @@ class Piece:
 
 
 def groups_of(
-    documents: Sequence[Document], index: Index | None, names: Sequence[str] = (),
+    documents: Mapping[int, Document], index: Index | None, names: Sequence[str] = (),
     marked: Sequence[Sequence[Span]] | None = None,
 ) -> Iterator[tuple[list[Piece], Vocabulary]]:  # fmt: skip
-    """The documents by language, in their order, in groups of bounded size."""
+    """The numbered documents by language, in their order, in groups of bounded size."""
     by_language: dict[str, list[Piece]] = {}
-    for number, document in enumerate(documents):
+    for number, document in documents.items():
         if document.text.strip():
             pieces = _pieces(number, document, marked[number] if marked else ())
             by_language.setdefault(language_of_document(document, index), []).extend(pieces)

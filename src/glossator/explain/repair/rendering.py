@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from glossator.explain.repair.alphabet import LINE_END_HYPHEN, plain
+from glossator.explain.repair.language.alphabet import LINE_END_HYPHEN, plain
 
-_UNIT = re.compile(rf"(?<=\w)(?:{LINE_END_HYPHEN.pattern}|[ \t]*\r?\n[ \t]*)(?=.)|\s+|.[\u0300-\u036f]*", re.DOTALL)
+_UNIT = re.compile(
+    rf"(?<=\w)(?:{LINE_END_HYPHEN.pattern}|[ \t]*\r?\n[ \t]*)(?=.)|\s+|.[\u0300-\u036f]*", re.DOTALL
+)
 _WORD = re.compile(r"[^ ']+'(?=[^ ]{3})|[^ ]+")
+_PREFIXES = ("Mc", "Mac", "O'", "D'", "De", "Le", "Fitz")
 _LIKE_CAPITAL_I = "l1|!"
 
 
@@ -33,7 +36,10 @@ def as_written(written: str, reading: str, habit: Habit) -> str:
     sources, is_same = [-1] * len(reading), [False] * len(reading)
     for tag, start, end, first, last in Levenshtein.opcodes(small, reading).as_list():
         if tag in ("equal", "replace"):
-            sources[first:last], is_same[first:last] = range(start, end), [tag == "equal"] * (last - first)
+            sources[first:last], is_same[first:last] = (
+                range(start, end),
+                [tag == "equal"] * (last - first),
+            )
     letters = list(reading)
     if small != seen or habit.opens_sentence or not is_same[0] or reading == "i":
         for word in _WORD.finditer(reading):
@@ -65,13 +71,14 @@ def _set_case(
     elif start:
         is_capital = opening.isupper() and not habit.is_common
     else:
-        is_capital = _opens_with_capital(opening, letters[0], habit) or (is_same[0] and seen[sources[0]].isupper())
+        is_capital = _opens_with_capital(opening, letters[0], habit) or (
+            is_same[0] and seen[sources[0]].isupper()
+        )
     if is_capital:
         letters[start] = letters[start].upper()
     for i in range(start + 2, end - 2):  # McCarthy, O'Brien
-        if is_capital and is_same[i] and seen[sources[i]].isupper():
-            if "".join(letters[start:i]) in ("Mc", "Mac", "O'", "D'", "De", "Le", "Fitz"):
-                letters[i] = letters[i].upper()
+        if is_same[i] and seen[sources[i]].isupper() and "".join(letters[start:i]) in _PREFIXES:
+            letters[i] = letters[i].upper()
 
 
 def _opens_with_capital(written: str, letter: str, habit: Habit) -> bool:

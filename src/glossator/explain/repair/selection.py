@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,12 +10,14 @@ import numpy as np
 from glossator.arrays import Array, Ids
 from glossator.explain.repair.changes import Change
 from glossator.explain.repair.collection import Collection, Proposals
-from glossator.explain.repair.tokens import SPACED, TOUCHING
+from glossator.explain.repair.decoding.tokens import SPACED, TOUCHING
 from glossator.jit import kernel
+
+_WILDCARD = re.compile("[#?_*]")
 
 
 def likeliest(collection: Collection, least: float) -> Proposals:
-    """In the text's order: each proposal this likely, unless a likelier one has one of its tokens."""
+    """In the text's order: each proposal this likely, unless a likelier one overlaps it."""
     proposals = collection.proposals
     order = np.argsort(-proposals.probabilities, kind="stable")
     order = order[proposals.probabilities[order].round(4) >= least]
@@ -23,14 +26,22 @@ def likeliest(collection: Collection, least: float) -> Proposals:
     return Proposals(*(column[chosen] for column in proposals))
 
 
-def changes_of(collection: Collection, chosen: Proposals) -> Iterator[Change]:
+def changes_of(collection: Collection, sure: float) -> Iterator[Change]:
     """With offsets into the joined text. A speck goes with a word beside it, which stays."""
     tokens, text, done = collection.tokens, collection.tokens.text, 0
+    chosen = likeliest(collection, sure)
     is_spare = collection.is_free & ~tokens.is_mark[tokens.types]
     is_spare &= ~tokens.covered(chosen.firsts, chosen.lasts)
     readings = collection.spelt(chosen.firsts, chosen.lasts, chosen.readings)
-    columns = chosen.firsts, tokens.starts[chosen.firsts], tokens.ends[chosen.lasts - 1], chosen.probabilities.round(4)
-    for reading, first, start, end, probability in zip(readings, *(c.tolist() for c in columns), strict=True):
+    columns = (
+        chosen.firsts,
+        tokens.starts[chosen.firsts],
+        tokens.ends[chosen.lasts - 1],
+        chosen.probabilities.round(4),
+    )
+    for reading, first, start, end, probability in zip(
+        readings, *(c.tolist() for c in columns), strict=True
+    ):
         if not reading:
             before, after = tokens.gaps[first : first + 2]
             if TOUCHING in (before, after):
@@ -41,7 +52,9 @@ def changes_of(collection: Collection, chosen: Proposals) -> Iterator[Change]:
             elif after == SPACED and is_spare[first + 1]:
                 end = int(tokens.ends[first + 1])
                 reading = text[tokens.starts[first + 1] : end]
-        if reading and reading != text[start:end]:
+        # Many words fit a wildcard, and whoever wrote it would rather keep it than have a guess.
+        is_guess = probability < (1 + sure) / 2 and sure > 0 and _WILDCARD.search(text, start, end)
+        if reading and reading != text[start:end] and not is_guess:
             yield Change(start, end, text[start:end], reading, probability)
             done = end
 

@@ -14,8 +14,9 @@ _RULES = (
     "[^a-z0-9\n]>", "^mc>mak", "^[kgp]n>n", "^ps>s", "^wr>r", "^x>z", "mb$>m", "tch>C", "sch>S",
     "ch(?=[rln])>k", "ch|cz>C", "[sz]h|[tsc]i(?=[ao][nlu])>S", "ph>f", "th>T", "wh>w", "igh>I",
     "(?<=[aeiou])gh>", "dg(?=[eiy])|g(?=[eiy])>j", "s?c(?=[eiy])>s", "que$>k", "qu>kw", "ck|[cq]>k",
-    "x>ks", "(?<=[^aeiou\n])h|h(?![aeiouy])>", "(?<=[^aeiouy\n])le$>el", "a(?=[^aeiouy\n]es?$)|a[iy]>A",
-    "[iy](?=[^aeiouy\n]es?$)>I", "e[aeiy]|ie|(?<=.)y$|i$>E", "oo|ew|u[ei]|ou>u", "o[aew]>o", "a[uw]>o",
+    "x>ks", "(?<=[^aeiou\n])h|h(?![aeiouy])>", "(?<=[^aeiouy\n])le$>el",
+    "a(?=[^aeiouy\n]es?$)|a[iy]>A", "[iy](?=[^aeiouy\n]es?$)>I", "e[aeiy]|ie|(?<=.)y$|i$>E",
+    "oo|ew|u[ei]|ou>u", "o[aew]>o", "a[uw]>o",
     "(?<=[aeiouAEI][^aeiou\n])e(?=s?$)|(?<=[aeiouAEI][^aeiou\n]{2})e$>", "y(?![aeiouAEI])>i",
     "[eiu]r(?![aeiouAEI])>er",
 )  # fmt: skip
@@ -35,7 +36,9 @@ def keys_of_sounds(sounds: Sequence[str]) -> tuple[list[str], list[str], list[st
     """Each as it is; with voicing and like vowels merged; and its consonants alone."""
     exact = _DOUBLED.sub(r"\1", "\n".join(sounds))
     broad = _DOUBLED.sub(r"\1", exact.translate(_BROAD))
-    lines = [keys.split("\n")[: len(sounds)] for keys in (exact, broad, broad.translate(_NO_VOWELS))]
+    lines = [
+        keys.split("\n")[: len(sounds)] for keys in (exact, broad, broad.translate(_NO_VOWELS))
+    ]
     return lines[0], lines[1], lines[2]
 
 

@@ -1,4 +1,4 @@
-"""Names that a speech engine misheard: runs of words that sound like one, and how likely each is."""
+"""Names that a speech engine misheard: the runs of words that sound like one."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ from rapidfuzz.distance import Levenshtein
 
 from glossator.arrays import Array, Ids, expand
 from glossator.document import Document
-from glossator.explain.repair.alphabet import plain
 from glossator.explain.repair.changes import Change
-from glossator.explain.repair.counts import pair_keys, values_of
-from glossator.explain.repair.lexicon import Lexicon, word_costs
+from glossator.explain.repair.language.alphabet import plain
+from glossator.explain.repair.language.counts import pair_keys, values_of
+from glossator.explain.repair.language.lexicon import Lexicon, word_costs
 from glossator.explain.repair.network import shipped_network
 from glossator.explain.repair.protected import protected_spans
 from glossator.explain.repair.sounds import keys_of_sounds, sounds_of
@@ -26,8 +26,13 @@ from glossator.text.tokens import number_distinct
 WORD = re.compile(r"[^\W_]+(?:['’](?![sS]\b)[^\W_]+)*")
 _LONGEST_RUN, _LONGEST_PART = 4, 3  # words heard, and words of a name
 _RARE = 11.0  # the cost from which one word of a longer name is sought alone
+_EVERYDAY, _SHORTEST = (
+    12.0,
+    4,
+)  # a name of cheaper words, or fewer letters, needs a part heard right
 _FURTHEST = 0.4  # the share of a run's broad sounds that may differ from the name's
 _CELLS = 20_000_000  # comparisons at once; bounds memory
+_NO_PART = ("um", "uh", "s")  # a hesitation, or the end of a possessive
 _JOINING = re.compile(r"[^\S\n]*[-\n]?[^\S\n]*")
 
 
@@ -47,7 +52,9 @@ class Phrases(NamedTuple):
         keys = keys_of_sounds(["".join(map(sounds.__getitem__, phrase)) for phrase in words])
         forms = dict(zip(("sounds", "broad sounds", "consonants"), keys, strict=True))
         forms["letters"] = list(map("".join, words))
-        return cls(words, forms, np.array([sum(map(costs.__getitem__, phrase)) for phrase in words]))
+        return cls(
+            words, forms, np.array([sum(map(costs.__getitem__, phrase)) for phrase in words])
+        )
 
 
 class Names:
@@ -71,6 +78,19 @@ class Names:
             if facts[1] or cost > _RARE + 5 * (len(part) - 1)
         }
         self.phrases = Phrases.of(list(self.parts), lexicon)
+        distinct = sorted({word for part in self.parts for word in part})
+        costs = Phrases.of([(word,) for word in distinct], lexicon).costs.tolist()
+        self._everyday = {w for w, cost in zip(distinct, costs, strict=True) if cost < _EVERYDAY}
+
+    def may_be(self, heard: tuple[str, ...], part: int) -> bool:
+        """Engines know everyday words, and "initiative" is not "Initiatives" misheard."""
+        name = self.phrases.words[part]
+        head, tail = _differing(heard, name)
+        if head + tail:
+            return True
+        one, other = sorted(("".join(heard), "".join(name)), key=len)
+        is_inflected = other in (one + "s", one + "es") or len("".join(name)) < _SHORTEST
+        return not is_inflected and not self._everyday.issuperset(name)
 
 
 class Matches:
@@ -84,7 +104,9 @@ class Matches:
         is_free = np.ones(len(self.text) + 1, bool)
         for start, end in (*document.verbatim, *protected_spans(self.text)):
             is_free[start:end] = False
-        is_free = is_free[self.spans[:, 0]]
+        is_free = is_free[self.spans[:, 0]] & np.array(
+            [word not in _NO_PART for word in words], bool
+        )
         gaps = zip(self.spans[:-1, 1].tolist(), self.spans[1:, 0].tolist(), strict=True)
         is_joined = [bool(_JOINING.fullmatch(self.text, *gap)) for gap in gaps]
         places: dict[tuple[str, ...], list[int]] = {}
@@ -96,14 +118,19 @@ class Matches:
         self._times = Counter({run: len(firsts) for run, firsts in places.items()})
         self._heard = Phrases.of(list(places), names.lexicon)
         self._runs, self._parts = _near(self._heard, names.phrases)
+        pairs = zip(self._runs.tolist(), self._parts.tolist(), strict=True)
+        is_open = [names.may_be(self._heard.words[run], part) for run, part in pairs]
+        self._runs, self._parts = self._runs[is_open], self._parts[is_open]
         rows = [
             (pair, first, *_differing(self._heard.words[run], names.phrases.words[part]))
-            for pair, (run, part) in enumerate(zip(self._runs.tolist(), self._parts.tolist(), strict=True))
+            for pair, (run, part) in enumerate(
+                zip(self._runs.tolist(), self._parts.tolist(), strict=True)
+            )
             for first in places[self._heard.words[run]]
         ]
-        pairs, firsts, heads, tails = np.array(rows, np.int64).reshape(-1, 4).T
-        sizes = np.array([len(run) for run in self._heard.words], np.int64)[self._runs[pairs]]
-        part_sizes = np.array([len(part) for part in names.parts], np.int64)[self._parts[pairs]]
+        numbers, firsts, heads, tails = np.array(rows, np.int64).reshape(-1, 4).T
+        sizes = np.array([len(run) for run in self._heard.words], np.int64)[self._runs[numbers]]
+        part_sizes = np.array([len(part) for part in names.parts], np.int64)[self._parts[numbers]]
         # The words that are the name's already are evidence, and no part of the change.
         firsts, lasts = firsts + heads, firsts + sizes - tails
         is_name = np.zeros(len(words) + 1, np.int64)
@@ -112,7 +139,7 @@ class Matches:
         before = is_name.cumsum()
         kept = (before[lasts] == before[firsts]) & (lasts > firsts) & (part_sizes > heads + tails)
         self._pairs, self.firsts, self.lasts, self._heads, self._tails = (
-            column[kept] for column in (pairs, firsts, lasts, heads, tails)
+            column[kept] for column in (numbers, firsts, lasts, heads, tails)
         )
 
     def readings(self) -> list[str]:
@@ -129,12 +156,20 @@ class Matches:
         runs, parts = self._runs[self._pairs].tolist(), self._parts[self._pairs].tolist()
         spans = zip(self.firsts.tolist(), self.lasts.tolist(), strict=True)
         old = Phrases.of([tuple(self.words[first:last]) for first, last in spans], lexicon)
-        new = Phrases.of([tuple(map(_lower, WORD.findall(name))) for name in self.readings()], lexicon)
+        new = Phrases.of(
+            [tuple(map(_lower, WORD.findall(name))) for name in self.readings()], lexicon
+        )
         features: Features = {}
         for form in heard.forms:
             whole = [heard.forms[form][i] for i in runs], [named.forms[form][i] for i in parts]
-            for scope, (a, b) in {"in all": whole, "changed": (old.forms[form], new.forms[form])}.items():
-                edits, sizes = np.array(list(map(Levenshtein.distance, a, b))), np.array(list(map(len, b)))
+            for scope, (a, b) in {
+                "in all": whole,
+                "changed": (old.forms[form], new.forms[form]),
+            }.items():
+                edits, sizes = (
+                    np.array(list(map(Levenshtein.distance, a, b))),
+                    np.array(list(map(len, b))),
+                )
                 features[f"{form} {scope}, edits"] = edits
                 features[f"{form} {scope}, share"] = edits / (sizes + 1)
         letters = list(zip(old.forms["letters"], new.forms["letters"], strict=True))
@@ -142,7 +177,9 @@ class Matches:
         ids, distinct = number_distinct(self.words)
         spellings = lexicon.alphabet.spell(distinct)
         keys, costs = spellings.keys()[ids], word_costs(lexicon.costs, spellings)[0][ids]
-        lifts = np.log(np.maximum(values_of(lexicon.pairs.lifts, pair_keys(keys[:-1], keys[1:])), 1))
+        lifts = np.log(
+            np.maximum(values_of(lexicon.pairs.lifts, pair_keys(keys[:-1], keys[1:])), 1)
+        )
         lifts = np.concatenate([[0], lifts, [0]])
         numbers, members = expand(self.firsts, self.lasts - self.firsts)
         rarest = np.zeros(len(runs))
@@ -158,11 +195,18 @@ class Matches:
             "whole name": np.array([self._names.parts[named.words[part]][1] for part in parts]),
             "length": np.log([len(b) for _, b in letters]),
             "longer by": np.array([len(b) - len(a) for a, b in letters]),
-            "same first sound": np.array([a[:1] == b[:1] for a, b in zip(old.forms["sounds"], new.forms["sounds"], strict=True)]),
+            "same first sound": np.array(
+                [
+                    a[:1] == b[:1]
+                    for a, b in zip(old.forms["sounds"], new.forms["sounds"], strict=True)
+                ]
+            ),
             "name and an ending": np.array([a != b and a.startswith(b) for a, b in letters]),
             "name without its s": np.array([a + "s" == b or b + "s" == a for a, b in letters]),
             "times heard": np.log(times),
-            "times over the usual": np.log1p((times - 1) / (0.3 + len(self.words) * np.exp(-old.costs))),
+            "times over the usual": np.log1p(
+                (times - 1) / (0.3 + len(self.words) * np.exp(-old.costs))
+            ),
             "times named": np.log1p([self._times[run] for run in new.words]),
             "lift before": lifts[self.firsts],
             "lift after": lifts[self.lasts],
@@ -177,10 +221,14 @@ def misheard(document: Document, names: Names, sure: float) -> Iterator[Change]:
     if len(matches.firsts):
         probabilities = logistic(shipped_network("speech").log_odds(matches.features())).round(4)
         readings = matches.readings()
-        for i in np.argsort(-probabilities, kind="stable")[: (probabilities >= sure).sum()].tolist():
-            start, end = int(matches.spans[matches.firsts[i], 0]), int(matches.spans[matches.lasts[i] - 1, 1])
+        for i in np.argsort(-probabilities, kind="stable")[
+            : (probabilities >= sure).sum()
+        ].tolist():
+            start, end = (
+                int(matches.spans[matches.firsts[i], 0]),
+                int(matches.spans[matches.lasts[i] - 1, 1]),
+            )
             yield Change(start, end, document.text[start:end], readings[i], float(probabilities[i]))
-
 
 
 def _lower(word: str) -> str:
@@ -193,7 +241,9 @@ def _near(heard: Phrases, named: Phrases) -> tuple[Ids, Ids]:
     is_long = np.array([len(part) > 2 for part in parts], bool)
     for start in range(0, len(runs) if parts else 0, step):
         scorer = Levenshtein.normalized_distance
-        distances = process.cdist(runs[start : start + step], parts, scorer=scorer, score_cutoff=_FURTHEST)
+        distances = process.cdist(
+            runs[start : start + step], parts, scorer=scorer, score_cutoff=_FURTHEST
+        )
         found.append(np.argwhere((distances < 1) & is_long) + np.array([start, 0]))
     pairs = np.concatenate(found)
     return pairs[:, 0], pairs[:, 1]

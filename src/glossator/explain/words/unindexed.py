@@ -25,13 +25,15 @@ _MOST_GUESSES = 5
 _MOST_VOTES = 2000
 
 
-def explain_without_index(documents: Sequence[Document]) -> list[list[WordGloss]]:
+def explain_without_index(
+    documents: Sequence[Document], detector: Detector | None = None
+) -> list[list[WordGloss]]:
     """A gloss for each given span of each document, or else for each garbled word in it.
 
     The title is the clean word, and the summary is a sentence of the same document that holds it.
     The documents lend each other words, but never sentences.
     """
-    detector = Detector()
+    detector = detector or Detector()
     suspects = detector.read(documents, [document.spans or () for document in documents])
     if any(document.spans is None for document in documents):
         for number, found in enumerate(detector.detect(documents)):
@@ -57,7 +59,9 @@ def _gloss(concordance: _Concordance, number: int, suspect: Suspect) -> WordGlos
     title = suspect.reading
     gloss = WordGloss(start, end, text, title, title, None, title and summary, candidates, evidence)
     probability = readings[0][1]
-    return replace(gloss, reading_probability=probability if title else None, title_probability=probability)
+    return replace(
+        gloss, reading_probability=probability if title else None, title_probability=probability
+    )
 
 
 class _Concordance:

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from glossator.arrays import Array
-from glossator.explain.repair.alphabet import END, SPACE, extended
-from glossator.explain.repair.counts import pair_keys, tally, values_of
+from glossator.explain.repair.language.alphabet import END, SPACE, extended
+from glossator.explain.repair.language.counts import pair_keys, tally, values_of
 from glossator.jit import kernel
 
 _CORPUS = 1.02e12  # words in the corpus that both files were counted on

@@ -7,16 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from glossator.arrays import Array, Ids, expand
-from glossator.explain.repair.alphabet import APOSTROPHE, LOWER, SYMBOLS, Spellings
-from glossator.explain.repair.channel import NOISES, SINGLES, WILDCARDS, align
-from glossator.explain.repair.counts import pair_keys, tally, values_of
-from glossator.explain.repair.decoder import Decoding
-from glossator.explain.repair.letters import letters_costs
-from glossator.explain.repair.tokens import APART, LINE_BREAK, SPACED, TOUCHING
+from glossator.explain.repair.calibration.damage import Damage
+from glossator.explain.repair.decoding.alignment import align
+from glossator.explain.repair.decoding.channel import NOISES, SINGLES, WILDCARDS
+from glossator.explain.repair.decoding.decoder import Decoding
+from glossator.explain.repair.decoding.tokens import APART, LINE_BREAK, SPACED, TOUCHING
+from glossator.explain.repair.language.alphabet import APOSTROPHE, LOWER, SYMBOLS, Spellings
+from glossator.explain.repair.language.counts import pair_keys, tally, values_of
+from glossator.explain.repair.language.letters import letters_costs
 from glossator.linear import Features
-
-_WINDOWS = {"beside it": 4, "near it": 40}  # tokens on each side
-_EVERYDAY = 10.0  # the cost of a word that is plainly what a non-word was meant to be
 
 
 def log_odds(probabilities: Array) -> Array:
@@ -36,9 +35,12 @@ class Evidence:
         self._capitals = tokens.spellings.count_of(np.arange(SYMBOLS) != LOWER)
         self._is_title = np.array([word[:1].isupper() for word in tokens.words], bool)
         self._written = tally(self._keys)
+        self._damage = Damage(decoding, self.rightness, values_of(self._written, self._keys))
         inner = ~tokens.opens_sentence
         self._inner = tally(self._keys[inner], self.rightness[inner])
-        self._titled = tally(self._keys[inner], (self.rightness * self._is_title[tokens.types])[inner])
+        self._titled = tally(
+            self._keys[inner], (self.rightness * self._is_title[tokens.types])[inner]
+        )
 
     def capital_shares(self, keys: Array) -> tuple[Array, Array]:
         """How often these words have a capital inside a sentence, and how often they are there."""
@@ -71,8 +73,8 @@ class Evidence:
             "odd capitals": decoding.odd_capitals[types],
             "opens sentence": tokens.opens_sentence[places],
             "times written": np.log(times),
-            "times right": _log(values_of(usage.words, keys) - self.rightness[places]),
-            "times right here": _log(values_of(usage.in_document, here) - self.rightness[places]),
+            "times right": _log(values_of(usage.words, keys) - usage.given[places, 0]),
+            "times right here": _log(values_of(usage.in_document, here) - usage.given[places, 0]),
             "broken": tokens.ends[places] - tokens.starts[places] > lengths + 1,
             "left lift": found.left_lifts[edges],
             "right lift": found.right_lifts[edges],
@@ -80,10 +82,11 @@ class Evidence:
             "compounds": np.full(len(places), lexicon.compounds),
             "typing": np.full(len(places), decoding.typing),
         }
-        return features | self._noise(places)
+        return features | self._damage.rates(places)
 
     def surroundings(self, firsts: Ids, lasts: Ids) -> Features:
-        tokens, features = self._tokens, {}
+        tokens = self._tokens
+        features: Features = {}
         kinds = {
             "apostrophe": [word in "'‘" for word in tokens.words],
             "hyphen": [word in "-—" for word in tokens.words],
@@ -98,7 +101,8 @@ class Evidence:
                 f"word {side}": exists & self._is_word[places],
                 f"title {side}": exists & self._is_title[types],
                 f"wrong {side}": exists * (1 - self.rightness[places]),
-                f"cost {side}": exists * np.minimum(self._decoding.posteriors.word_costs[self._kept[places]], 25),
+                f"cost {side}": exists
+                * np.minimum(self._decoding.posteriors.word_costs[self._kept[places]], 25),
             }
             features |= {f"{k} {side}": exists & np.array(v, bool)[types] for k, v in kinds.items()}
         return features
@@ -148,7 +152,9 @@ class Evidence:
             "reading's times": _log(times),
             "reading's times here": _log(values_of(usage.in_document, here) - posterior),
             "reading's times written": _log(values_of(self._written, keys)),
-            "reading's case fits": (2 * shares - 1) * (2 * self._is_title[tokens.types[firsts]] - 1) * ~tokens.opens_sentence[firsts],
+            "reading's case fits": (2 * shares - 1)
+            * (2 * self._is_title[tokens.types[firsts]] - 1)
+            * ~tokens.opens_sentence[firsts],
             "reading's left lift": found.left_lifts[chosen],
             "reading's right lift": found.right_lifts[chosen],
             "run's left lift": found.left_lifts[self._kept[firsts]],
@@ -163,7 +169,9 @@ class Evidence:
         channels, readings = decoding.channels, decoding.candidates.readings
         written, clean = decoding.candidates.written.take(used), readings.spellings.take(used)
         words, letters = readings.words, decoding.vocabulary.lexicon.costs.letters
-        (ocr, edits), (typing, _) = (align(channels.costs[n], channels.rules, written, clean) for n in NOISES)
+        (ocr, edits), (typing, _) = (
+            align(channels.costs[n], channels.rules, written, clean) for n in NOISES
+        )
         is_plain = np.arange(SYMBOLS) < 128
         singles = np.where(edits[:, 1] < SINGLES, edits[:, 1], SYMBOLS + 1)
         is_family = np.isin(edits[:, 1], np.concatenate(channels.families))
@@ -172,7 +180,7 @@ class Evidence:
             return np.bincount(edits[:, 0], values, len(used))
 
         def written_has(characters: str) -> Array:
-            return written.count_of(np.isin(np.arange(SYMBOLS), alphabet.symbols(characters))) > 0
+            return written.count_of(alphabet.among(characters)) > 0
 
         heads, tails = _shared_ends(written, clean)
         return {
@@ -185,7 +193,8 @@ class Evidence:
             "same beginning": np.log1p(heads),
             "same ending": np.log1p(tails),
             "longer by": np.clip(clean.lengths - written.lengths, -4, 4),
-            "accents added": clean.count_of(~is_plain) - written.count_of(~is_plain & alphabet.is_letter),
+            "accents added": clean.count_of(~is_plain)
+            - written.count_of(~is_plain & alphabet.is_letter),
             "written hyphen": written_has("-—"),
             "written apostrophe": written_has("'"),
             "written stop": written_has(".,"),
@@ -195,7 +204,11 @@ class Evidence:
             "reading is nothing": clean.lengths == 0,
             "reading's length": np.log1p(clean.lengths),
             "reading's words": np.diff(readings.bounds)[used],
-            "reading's shortest word": np.log1p(np.minimum.reduceat(words.lengths, readings.bounds[:-1])[used]) if len(used) else used,
+            "reading's shortest word": np.log1p(
+                np.minimum.reduceat(words.lengths, readings.bounds[:-1])[used]
+            )
+            if len(used)
+            else used,
             "reading's listed cost": np.minimum(readings.summed(words.costs)[used], 45),
             "reading unlisted": readings.summed(~words.is_listed)[used],
             "reading unapproved": readings.summed(~words.is_approved)[used],
@@ -206,7 +219,11 @@ class Evidence:
         """How much better the reading's last letters go with its neighbours, as in agreement."""
         tokens, spellings = self._tokens, self._decoding.readings.spellings
         ends = spellings.bounds[1:] - 1
-        endings = spellings.symbols[ends - 1].astype(np.int64) * SYMBOLS + spellings.symbols[ends - 2] * (spellings.lengths > 1) + 1
+        endings = (
+            spellings.symbols[ends - 1].astype(np.int64) * SYMBOLS
+            + spellings.symbols[ends - 2] * (spellings.lengths > 1)
+            + 1
+        )
         # A short word stands for itself, and any other for its ending.
         classes = np.where(spellings.lengths <= 3, spellings.keys(), endings)
         written, weights = classes[tokens.types], self.rightness
@@ -231,46 +248,6 @@ class Evidence:
     def _letter_costs(self) -> Array:
         letters = self._decoding.vocabulary.lexicon.costs.letters
         return letters_costs(letters, self._tokens.spellings.lower())
-
-    @cached_property
-    def _damage(self) -> dict[str, Array]:
-        """Signs of damage, summed over the tokens before each place."""
-        decoding, tokens = self._decoding, self._tokens
-        words, edges, found = decoding.readings.words, decoding.edges, decoding.posteriors
-        is_unlisted = ~words.is_listed[tokens.types] & ~decoding.is_variant[tokens.types] & self._is_word
-        is_plain = (edges.candidates >= 0) & (found.probabilities > 0.8) & (found.word_costs < _EVERYDAY)
-        plain = np.bincount(edges.firsts[is_plain], minlength=len(tokens))
-        is_speck = decoding.readings.spellings.lengths[edges.readings] == 0
-        signs = {
-            "words": self._is_word,
-            "changed": 1 - self.rightness,
-            "unlisted": is_unlisted & ~self._is_title[tokens.types],
-            "plainly garbled": plain * is_unlisted / np.sqrt(values_of(self._written, self._keys)),
-            "specks": np.bincount(edges.firsts, found.probabilities * is_speck, len(tokens)),
-            "stray marks": ~self._is_word & (edges.costs[self._kept] > 10),
-        }
-        return {name: np.append(0, sign.cumsum(dtype=np.float64)) for name, sign in signs.items()}
-
-    def _noise(self, places: Ids) -> Features:
-        """The log rate of each sign of damage in wider and wider scopes, without the token itself."""
-        owners = self._tokens.owners
-        bounds = owners.searchsorted(np.arange(len(self._tokens.offsets)))
-        first, last = bounds[owners[places]], bounds[owners[places] + 1]
-        scopes = {
-            name: (np.maximum(first, places - reach), np.minimum(last, places + reach + 1))
-            for name, reach in _WINDOWS.items()
-        }
-        scopes |= {"in the document": (first, last), "in all": (first[:1] * 0, bounds[-1:])}
-        own = {name: sums[places + 1] - sums[places] for name, sums in self._damage.items()}
-        features = {}
-        for scope, (start, end) in scopes.items():
-            counts = {name: sums[end] - sums[start] - own[name] for name, sums in self._damage.items()}
-            size = counts.pop("words").astype(np.float32) + 10
-            for name, count in counts.items():
-                features[f"{name} {scope}"] = np.log((np.maximum(count, 0).astype(np.float32) + 0.1) / size + 3e-4)
-            if scope not in _WINDOWS:
-                features[f"words {scope}"] = np.log(np.minimum(size, 2000 if "document" in scope else 100_000))
-        return features
 
 
 def _log(counts: Array) -> Array:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from glossator.arrays import Array
-from glossator.explain.repair.alphabet import END, Spellings
-from glossator.explain.repair.counts import scrambled
+from glossator.explain.repair.language.alphabet import END, Spellings
+from glossator.explain.repair.language.counts import scrambled
 from glossator.jit import kernel
 
 ORDER = 5

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from glossator.arrays import Array
-from glossator.explain.repair.alphabet import Spellings
+from glossator.explain.repair.language.alphabet import Spellings
 from glossator.jit import kernel
 
 NEVER = 1e4  # the cost of what can't happen
@@ -15,6 +15,7 @@ NODE = np.dtype(
         ("first", np.int32),  # its children follow each other from here, the cheapest first
         ("parent", np.int32),
         ("lengths", np.int32),  # bit n says that a word ends n letters further on
+        ("next", np.int32),  # bit n says that a child's symbol is n, modulo 32
         ("least", np.float32),  # the cost of the cheapest word at or below it
         ("cost", np.float32),  # of the word that ends here, or NEVER
         ("children", np.uint8),
@@ -32,6 +33,11 @@ def build_trie(words: Spellings, costs: Array, root: int = 0) -> Array:
     trie = np.zeros(len(linked[0]), NODE)
     _lay_out(*linked, trie, root)
     return trie
+
+
+def joined(first: Array, second: Array) -> Array:
+    # As bytes, since NumPy copies records a field at a time.
+    return np.concatenate([first.view(np.uint8), second.view(np.uint8)]).view(NODE)
 
 
 @kernel()
@@ -64,6 +70,7 @@ def _lay_out(links: Array, ending: Array, trie: Array, root: int) -> None:
             sources[size], trie[size]["symbol"] = child, links[child, 2]
             trie[size]["parent"], trie[size]["depth"] = root + i, node["depth"] + 1
             node["children"] += 1
+            node["next"] |= 1 << (links[child, 2] & 31)
             size, child = size + 1, links[child, 1]
     for i in range(len(trie) - 1, -1, -1):
         node = trie[i]

@@ -11,15 +11,16 @@ from functools import cached_property
 import numpy as np
 
 from glossator.arrays import Array, Ids
-from glossator.explain.repair.alphabet import LINE_END_HYPHEN, Spellings, plain
-from glossator.explain.repair.lexicon import Lexicon, word_costs
+from glossator.explain.repair.language.alphabet import LINE_END_HYPHEN, Spellings, plain
+from glossator.explain.repair.language.lexicon import Lexicon, word_costs
 from glossator.text.tokens import code_points, number_distinct
 
 TOUCHING, SPACED, LINE_BREAK, APART = range(4)  # gaps; no reading reaches across the last
 _BREAK = re.compile(rf"(?:{LINE_END_HYPHEN.pattern})(?=[^\W\d_])")
 _HYPHENATED = 5.0  # the cost of a real hyphen at a line's end, against one that breaks a word
+_COMMON, _RARE = 10.0, 15.0
 _GUILLEMETS = re.compile(r"«(?<!\w«)[^«»]{1,600}»(?!\w)|»(?<!\w»)[^«»]{1,600}«(?!\w)")
-_ALIKE = {"\"“”„‘‚": '"', "—–": "—", "([": "(", ")]": ")", "£$€": "$"}
+_ALIKE = {'"“”„‘‚': '"', "—–": "—", "([": "(", ")]": ")", "£$€": "$"}
 _MARK_CLASSES = {mark: name for marks, name in _ALIKE.items() for mark in marks}
 
 
@@ -78,12 +79,16 @@ class Tokens:
         touched = np.append(kinds[self.types], 0)
         left = touched[places - 1] * (self.gaps[places] == TOUCHING)
         right = touched[places + 1] * (self.gaps[places + 1] == TOUCHING)
-        quotes = [at for pair in _GUILLEMETS.finditer(self.text) for at in (pair.start(), pair.end() - 1)]
+        quotes = [
+            at for pair in _GUILLEMETS.finditer(self.text) for at in (pair.start(), pair.end() - 1)
+        ]
         marks = np.where(np.isin(self.starts[places], quotes), len(self.words), self.types[places])
         cases, numbers = np.unique(marks * 16 + left * 4 + right, return_inverse=True)
         words = [*self.words, '"']
         names = [
-            " .a0"[case >> 2 & 3] + _MARK_CLASSES.get(words[case >> 4], words[case >> 4]) + " .a0"[case & 3]
+            " .a0"[case >> 2 & 3]
+            + _MARK_CLASSES.get(words[case >> 4], words[case >> 4])
+            + " .a0"[case & 3]
             for case in cases.tolist()
         ]
         return places, numbers, names
@@ -113,9 +118,10 @@ def _pattern(codes: Array, lexicon: Lexicon) -> re.Pattern[str]:
     marks = "".join(c for c in present if unicodedata.category(c)[0] == "M")
     word = rf"[^\W_]+(?:[{marks}]+[^\W_]*)*" if marks else r"[^\W_]+"
     if lexicon.language == "en":
-        word = rf"{word}(?:['’](?i:t|ll|re|ve|d|m|clock|am)\b)*|['’](?<=\w.)[sS]\b"
+        endings = r"(?:['’](?i:t|ll|re|ve|d|m|clock|am|er|all)\b)*"
+        word = rf"(?:[OD]['’](?=[A-Z][a-z]))?{word}{endings}|['’](?<=\w.)[sS]\b"
     elif lexicon.elided:
-        word = rf"(?i:{'|'.join(lexicon.elided)}|aujourd|quelqu)['’](?=\w)|{word}"
+        word = rf"(?i:{'|'.join(lexicon.elided)}|aujourd|quelqu)['’](?=[\w#\ufffd])|{word}"
     return re.compile(rf"({word}|\S)")
 
 
@@ -129,9 +135,12 @@ def _broken_words(
     found = [first for first in firsts.tolist() if written[first][-1].isalpha()]
     halves = [(plain(written[first]).lower(), plain(written[first + 2]).lower()) for first in found]
     words = [word for head, tail in halves for word in (head, tail, head + tail)]
-    costs, is_listed = (a.reshape(-1, 3) for a in word_costs(lexicon.costs, lexicon.alphabet.spell(words)))
+    costs, is_listed = (
+        a.reshape(-1, 3) for a in word_costs(lexicon.costs, lexicon.alphabet.spell(words))
+    )
     hyphens = np.array([written[first + 1] for first in found], str)
     apart = costs[:, 0] + costs[:, 1] + _HYPHENATED * (hyphens != "—")
+    apart[(costs[:, :2].max(axis=1) < _COMMON) & (costs[:, 2] > _RARE)] = 0  # well-known
     is_joined = (costs[:, 2] < apart) | (hyphens == "\u00ad") | ~is_listed[:, :2].any(axis=1)
     return [first for first, joins in zip(found, is_joined.tolist(), strict=True) if joins]
 
@@ -142,5 +151,7 @@ def _gaps(codes: Array, starts: Ids, ends: Ids) -> Array:
     line_ends = np.flatnonzero(codes == 10)
     lines = np.bincount(starts.searchsorted(line_ends), minlength=len(gaps))[1:-1]
     is_spaced = (widths == 1) & ((first == 32) | (first == 0xA0))
-    gaps[1:-1] = np.select([widths == 0, is_spaced, lines == 1], [TOUCHING, SPACED, LINE_BREAK], APART)
+    gaps[1:-1] = np.select(
+        [widths == 0, is_spaced, lines == 1], [TOUCHING, SPACED, LINE_BREAK], APART
+    )
     return gaps

@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glossator.arrays import Array, Ids
-from glossator.explain.repair.alphabet import (
+from glossator.explain.repair.language.alphabet import (
     END,
     LOST,
     LOWER,
@@ -28,8 +28,7 @@ from glossator.explain.repair.alphabet import (
     Alphabet,
     Spellings,
 )
-from glossator.explain.repair.trie import NEVER
-from glossator.jit import kernel
+from glossator.explain.repair.language.trie import NEVER
 
 NOISES = ("ocr", "typing")
 SINGLES = SYMBOLS * SYMBOLS
@@ -45,7 +44,7 @@ FAMILIES = {
     "ligatures lost": [f"<{letters}" for letters in LIGATURES],
     "ligatures blank": [f" <{letters}" for letters in LIGATURES],
     "ligatures unmapped": [f"{LOST}<{letters}" for letters in LIGATURES],
-    "ligatures spaced": [f"{a}{x}{b}<{x}" for x in LIGATURES for a, b in ("  ", (" ", ""), ("", " "))],
+    "ligatures spaced": [f"{y}<{x}" for x in LIGATURES for y in (f" {x} ", f" {x}", f"{x} ")],
     "accents unmapped": [f"{LOST}<{letter}" for letter in "àáâäçèéêëíîïñóôöùúûü"],
     "accents lost": [f"{unicodedata.normalize('NFD', c)[0]}<{c}" for c in "àáâäçèéêëíîïñóôöùúûü"],
     "accents spaced": [f" {letter}<{letter}" for letter in "àáâäèéêíóöúü"],
@@ -127,7 +126,9 @@ class Channels:
         singles[NOTHING] = each.sum()
         pairs = np.bincount(symbols[:-1] * SYMBOLS + symbols[1:], each[:-1], SINGLES)
         sides, sizes = self.rules.clean.astype(np.int64), self.rules.sizes[:, 1]
-        longer = np.where(sizes < 2, singles[sides[:, 0]], pairs[sides[:, 0] * SYMBOLS + sides[:, 1]])
+        longer = np.where(
+            sizes < 2, singles[sides[:, 0]], pairs[sides[:, 0] * SYMBOLS + sides[:, 1]]
+        )
         third = pairs[sides[:, 1] * SYMBOLS + sides[:, 2]] / (singles[sides[:, 1]] + 1)
         return np.append(np.tile(singles, SYMBOLS), longer * np.where(sizes > 2, third, 1))
 
@@ -146,10 +147,13 @@ class Channels:
         """
         counts, most = np.bincount(edits, times, len(prior)), np.zeros(len(prior))
         np.maximum.at(most, edits, times)
-        shares = [(counts[f].sum() - most[f].max()) / (chances[f].sum() + _PRIOR_CHANCES) for f in self.families]
+        shares = [
+            (counts[f].sum() - most[f].max()) / (chances[f].sum() + _PRIOR_CHANCES)
+            for f in self.families
+        ]
         is_edit = (prior > 0) & (prior < NEVER)
         rates = np.exp(-np.minimum(prior, 30).astype(np.float64)) * is_edit
-        scale = np.clip((counts.sum() + 10) / (rates @ chances + 10), 0.2, 2)
+        scale = np.clip((counts.sum() + 10) / ((rates * chances).sum() + 10), 0.5, 2)
         weights = _PRIOR_EDITS / np.maximum(rates * scale, 1e-9)
         weights = np.minimum(weights, np.maximum(3000, chances))
         rates = (counts - most + weights * rates * scale) / (chances + weights)
@@ -167,9 +171,7 @@ def sides_of(name: str) -> tuple[str, str]:
 
 @cache
 def fitted_costs() -> dict[str, dict[str, float]]:
-    costs: dict[str, dict[str, float]]
-    costs = json.loads(files(__package__).joinpath("channel.json").read_text("utf-8"))
-    return costs
+    return dict(json.loads(files(__package__).joinpath("channel.json").read_text("utf-8")))
 
 
 @lru_cache(maxsize=4)
@@ -191,81 +193,3 @@ def _unseen_costs(alphabet: Alphabet) -> Array:
     costs[np.arange(SYMBOLS), LOWER] = 0
     costs[NOTHING, NOTHING] = costs[SPACE, SPACE] = NEVER  # tokens that stay apart are read apart
     return costs.ravel()
-
-
-@kernel(_nrt=False)
-def is_at(symbols: Array, place: int, end: int, sides: Array, rule: int, size: int) -> bool:
-    """Whether one side of a rule stands at a place."""
-    if place + size > end:
-        return False
-    step = 0
-    while step < size and symbols[place + step] == sides[rule, step]:
-        step += 1
-    return step == size
-
-
-@kernel()
-def align(costs: Array, rules: Rules, written: Spellings, clean: Spellings) -> tuple[Array, Array]:
-    """The cost of the cheapest edits for each pair of spellings, and rows of (pair, edit)."""
-    totals = np.zeros(len(written.bounds) - 1, np.float32)
-    edits, used = np.empty((len(written.symbols) + len(clean.symbols), 2), np.int64), 0
-    paid = np.empty((LONGEST + 1, LONGEST + 1), np.float32)
-    last = np.empty((LONGEST + 1, LONGEST + 1), np.int64)
-    for pair in range(len(totals)):
-        a, a_end = written.bounds[pair], written.bounds[pair + 1] - 1
-        b, b_end = clean.bounds[pair], clean.bounds[pair + 1] - 1
-        if max(a_end - a, b_end - b) > LONGEST:
-            totals[pair] = NEVER
-            continue
-        _fill(costs, rules, written.symbols, a, a_end, clean.symbols, b, b_end, paid, last)
-        i, j = a_end - a, b_end - b
-        totals[pair] = paid[i, j]
-        while (i or j) and totals[pair] < NEVER:
-            edit = last[i, j]
-            if costs[edit] > 0:
-                edits[used, 0], edits[used, 1] = pair, edit
-                used += 1
-            if edit >= SINGLES:
-                i, j = i - rules.sizes[edit - SINGLES, 0], j - rules.sizes[edit - SINGLES, 1]
-            else:
-                i, j = i - (edit >= SYMBOLS), j - (edit % SYMBOLS > 0)
-    return totals, edits[:used]
-
-
-@kernel(_nrt=False)
-def _fill(
-    costs: Array, rules: Rules, written: Array, a: int, a_end: int, clean: Array, b: int,
-    b_end: int, paid: Array, last: Array,
-) -> None:  # fmt: skip
-    """The table of the dynamic programme: the least cost of each two prefixes, and its last edit."""
-    n, m = a_end - a, b_end - b
-
-    def step(i: int, j: int, to_i: int, to_j: int, edit: int) -> None:
-        if paid[i, j] + costs[edit] < paid[to_i, to_j]:
-            paid[to_i, to_j], last[to_i, to_j] = paid[i, j] + costs[edit], edit
-
-    for i in range(n + 1):
-        for j in range(m + 1):
-            paid[i, j] = NEVER if i or j else 0
-    for i in range(n + 1):
-        # An alignment that strays further from the diagonal is never the cheapest.
-        low, high = max(0, i - 2 - max(0, n - m)), min(m, i + 2 + max(0, m - n))
-        for j in range(low, min(m, high + 1)):
-            step(i, j, i, j + 1, np.int64(clean[b + j]))
-            if clean[b + j] == 102:  # the rules with nothing written are for ligatures
-                for rule in range(rules.firsts[NOTHING], rules.firsts[NOTHING + 1]):
-                    if is_at(clean, b + j, b_end, rules.clean, rule, rules.sizes[rule, 1]):
-                        step(i, j, i, j + rules.sizes[rule, 1], SINGLES + rule)
-        if i == n:
-            break
-        symbol = np.int64(written[a + i])
-        for j in range(low, high + 1):
-            step(i, j, i + 1, j, symbol * SYMBOLS)
-            if j < m:
-                step(i, j, i + 1, j + 1, symbol * SYMBOLS + clean[b + j])
-        for rule in range(rules.firsts[symbol], rules.firsts[symbol + 1]):
-            size, clean_size = rules.sizes[rule, 0], rules.sizes[rule, 1]
-            if is_at(written, a + i, a_end, rules.written, rule, size):
-                for j in range(low, high + 1):
-                    if is_at(clean, b + j, b_end, rules.clean, rule, clean_size):
-                        step(i, j, i + size, j + clean_size, SINGLES + rule)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glossator.arrays import Array, Ids
-from glossator.explain.repair.counts import scrambled
+from glossator.explain.repair.language.counts import scrambled
 from glossator.jit import kernel
 from glossator.text.tokens import code_points, from_code_points
 
@@ -104,6 +104,10 @@ class Alphabet:
 
     def symbols(self, text: str) -> Array:
         return self._symbols.take(code_points(text), mode="clip")
+
+    def among(self, characters: str) -> Array:
+        """Whether each symbol is that of one of these characters."""
+        return np.isin(np.arange(SYMBOLS), self.symbols(characters))
 
     def spell(self, words: Sequence[str]) -> Spellings:
         """Of plain words, which hold no line break."""

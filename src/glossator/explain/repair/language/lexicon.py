@@ -16,14 +16,15 @@ import msgpack
 import numpy as np
 
 from glossator.arrays import Array
-from glossator.explain.repair.alphabet import APOSTROPHE, END, Alphabet, Spellings, key_of
-from glossator.explain.repair.counts import tally, value_of, values_of
-from glossator.explain.repair.english import english_pairs, no_pairs
-from glossator.explain.repair.letters import count_letters, letters_cost
-from glossator.explain.repair.trie import NEVER, build_trie
+from glossator.explain.repair.language.alphabet import APOSTROPHE, END, Alphabet, Spellings, key_of
+from glossator.explain.repair.language.counts import tally, value_of, values_of
+from glossator.explain.repair.language.english import english_pairs, no_pairs
+from glossator.explain.repair.language.letters import count_letters, letters_cost
+from glossator.explain.repair.language.trie import NEVER, build_trie
 from glossator.jit import kernel
 
 SHORTEST_PART = 4  # letters in a part of a compound
+COMMONEST_PART = 8.0  # a word that costs less is no commoner as a part
 _OFFERED = 150_000  # rarer words are recognised, but never offered; twice as many if they compound
 _UNLISTED = 3.0  # the cost of being a word that the list lacks, on top of its letters'
 _NOT_IN_DICTIONARY = 1.0
@@ -134,7 +135,7 @@ def _part_cost(costs: WordCosts, symbols: Array, start: int, end: int) -> float:
     if symbols[end - 1] == 115 and end - start > SHORTEST_PART:
         stem = value_of(costs.listed, key_of(symbols, start, end - 1))
         cost = min(cost, stem + 1.0 if stem else NEVER)
-    return max(cost, 8.0) + costs.joint  # the commonest words are no commoner as parts
+    return max(cost, COMMONEST_PART) + costs.joint
 
 
 @kernel(_nrt=False)

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from glossator.arrays import Array, Ids, expand
-from glossator.explain.repair.counts import pair_key, pair_keys, tally, value_of
-from glossator.explain.repair.english import Pairs
-from glossator.explain.repair.tokens import APART, Tokens
-from glossator.explain.repair.vocabulary import Readings
+from glossator.explain.repair.decoding.tokens import APART, Tokens
+from glossator.explain.repair.language.counts import pair_key, pair_keys, tally, value_of
+from glossator.explain.repair.language.english import Pairs
+from glossator.explain.repair.language.vocabulary import Readings
 from glossator.jit import kernel
 
 _LIST_WEIGHT = 30_000.0  # the list counts as much as a collection of this many words
@@ -97,7 +97,9 @@ def usage_of(tokens: Tokens, edges: Edges, readings: Readings, probabilities: Ar
 def collection_costs(usage: Usage, costs: Array, counts: Array) -> Array:
     """Of words with these costs in the list and these counts in the collection."""
     own = _own_share(usage.total)
-    mixed = (1 - own) * np.exp(-costs.astype(float)) + own * np.maximum(counts, 0) / (usage.total + 100)
+    mixed = (1 - own) * np.exp(-costs.astype(float)) + own * np.maximum(counts, 0) / (
+        usage.total + 100
+    )
     return np.asarray(-np.log(mixed + 1e-300), np.float32)
 
 
@@ -161,7 +163,10 @@ def _edge_facts(
             in_all = max(0.0, value_of(usage.words, key) - itself - 0.01)
             probability = (1 - own) * np.exp(-min(np.float64(costs[word]), 600.0))
             if in_all:
-                near = max(0.0, value_of(usage.in_document, pair_key(owners[first] + 1, key)) - itself - 0.01)
+                near = max(
+                    0.0,
+                    value_of(usage.in_document, pair_key(owners[first] + 1, key)) - itself - 0.01,
+                )
                 # A word seen once may well be a slip, and so counts for less.
                 in_all, near = in_all * in_all / (in_all + 0.7), near * in_all / (in_all + 0.7)
                 probability += own * in_all / (usage.total + 100)
@@ -170,7 +175,19 @@ def _edge_facts(
             if word == bounds[reading]:
                 ends[edge, 0], facts[edge, 0], facts[edge, 1] = key, probability, share
             else:
-                probability *= _lift(ends, facts, edge, key, probability, share, 0, 0.0, usage.pairs, listed.lifts, listed.rarest)
+                probability *= _lift(
+                    ends,
+                    facts,
+                    edge,
+                    key,
+                    probability,
+                    share,
+                    0,
+                    0.0,
+                    usage.pairs,
+                    listed.lifts,
+                    listed.rarest,
+                )
             totals[edge] -= 0.0 if is_mark[edge] or not key else np.log(probability + 1e-300)
             ends[edge, 1], facts[edge, 2] = key, share
             facts[edge, 3] = value_of(listed.rests, key) if share else 1.0
@@ -189,7 +206,9 @@ def _lift(
     pair, lift = pair_key(ends[left, 1], key), 1.0
     if share and facts[left, 2]:
         lift = value_of(listed_lifts, pair) + 0.0
-        lift = _SLACK + (lift if lift else min(facts[left, 3], 0.5 * rarest / (share * facts[left, 2])))
+        lift = _SLACK + (
+            lift if lift else min(facts[left, 3], 0.5 * rarest / (share * facts[left, 2]))
+        )
     if facts[left, 4] == 0:
         return lift
     seen = value_of(own_pairs, pair) - given * (pair == given_key)

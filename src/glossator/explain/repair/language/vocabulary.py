@@ -9,16 +9,18 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from glossator.arrays import Array, Ids
-from glossator.explain.repair.alphabet import APOSTROPHE, END, SPACE, Spellings, plain
-from glossator.explain.repair.counts import tally, values_of
-from glossator.explain.repair.lexicon import Lexicon, word_costs
-from glossator.explain.repair.variants import listed_forms
+from glossator.explain.repair.language.alphabet import APOSTROPHE, END, SPACE, Spellings, plain
+from glossator.explain.repair.language.counts import tally, values_of
+from glossator.explain.repair.language.lexicon import Lexicon, word_costs
+from glossator.explain.repair.language.variants import listed_forms
 
 if TYPE_CHECKING:
     from glossator.index.store import Index
 
 _NAME = 8.5  # the cost of a word of the user's names, if they are few
 _VARIANT, _CHEAPEST_VARIANT = 3.0, 14.0  # the further cost of an unlisted form of a listed word
+_EVERYDAY = 11.0
+_GLOSSARY = 20_000  # names; those of an index no larger count as the user's own
 _TRUSTED_CORPUS = 5e6  # words; an index of this size counts as much as the list
 _LEAST_IN_INDEX = 3  # occurrences that make a word a listed one
 _NUMBER = re.compile(r"\d+(st|nd|rd|th|d|s|l|e|er|re|me|ème|te[nrm]?|k?[mg]|[ap]m)?")
@@ -60,9 +62,17 @@ class Vocabulary:
     def __init__(self, lexicon: Lexicon, index: Index | None, names: Sequence[str]) -> None:
         self.lexicon, self._index = lexicon, index
         words = {word: None for name in names for word in re.findall(r"[^\W_]+", plain(name))}
-        self.name_words = [word for word in words if len(word) > 1]
-        self.names = lexicon.alphabet.spell(self.name_words).lower()
-        self.name_cost = _NAME + float(np.log1p(len(self.name_words) / 100))
+        own = [word for word in words if len(word) > 1]
+        costs = word_costs(lexicon.costs, lexicon.alphabet.spell(own).lower())[0].tolist()
+        # "Bank of Skerravoe" says how to write Skerravoe, and nothing about banks.
+        self.name_cases = {
+            w.lower(): w for w, cost in zip(own, costs, strict=True) if cost > _EVERYDAY
+        }
+        if index is not None and len(index.names) <= _GLOSSARY:
+            entries = " ".join(index.names.take(np.arange(len(index.names))))
+            own += sorted(set(re.findall(r"[^\W\d_]{4,}", entries)))
+        self.names = lexicon.alphabet.spell(own).lower()
+        self.name_cost = _NAME + float(np.log1p(len(own) / 100))
         self._names = tally(self.names.keys())
         self._variants = tally(np.zeros(0, np.int64))
 
@@ -77,7 +87,9 @@ class Vocabulary:
             costs = np.minimum(costs, np.where(listed > 0, listed + _VARIANT, np.inf))
         is_variant = np.zeros(len(words), bool)
         is_variant[unlisted] = costs < lexicon.costs.floor + 1
-        facts.costs[unlisted] = np.minimum(facts.costs[unlisted], np.maximum(costs, _CHEAPEST_VARIANT))
+        facts.costs[unlisted] = np.minimum(
+            facts.costs[unlisted], np.maximum(costs, _CHEAPEST_VARIANT)
+        )
         keys, firsts = np.unique(facts.keys[is_variant], return_index=True)
         self._variants = tally(keys, facts.costs[is_variant][firsts])
         self._cost_numbers(spellings, facts)
@@ -113,7 +125,12 @@ class Vocabulary:
             trust = min(0.5, total / (total + _TRUSTED_CORPUS))
             mixed = np.logaddexp(np.log1p(-trust) - costs, np.log(trust * counts / total + 1e-300))
             costs, is_listed = -mixed.astype(np.float32), is_listed | (counts >= _LEAST_IN_INDEX)
-            is_approved |= (counts * 1e6 >= total) & (counts >= _LEAST_IN_INDEX) & (lexicon.language == "en") & (words.lengths > 4)
+            is_approved |= (
+                (counts * 1e6 >= total)
+                & (counts >= _LEAST_IN_INDEX)
+                & (lexicon.language == "en")
+                & (words.lengths > 4)
+            )
         is_name = self.is_name(keys)
         costs[is_name] = np.minimum(costs[is_name], self.name_cost)
         is_approved |= is_name & (lexicon.language == "en")

@@ -1,0 +1,1 @@
+"""The evidence from which the networks give probabilities."""

@@ -1,0 +1,1 @@
+"""The lattice of a collection's readings, and its posteriors."""
