@@ -194,7 +194,7 @@ def test_the_saved_list_is_the_one_that_correct_writes_and_has_no_overlaps(show)
         Change(21, 25, "Tlie", "The", 0.8),
     ]
     words = [
-        WordGloss(start, end, text, reading=reading.lower(), reading_probability=probability)
+        WordGloss(start, end, text, reading=reading, reading_probability=probability)
         for start, end, text, reading, probability in changes
     ]
     inner = WordGloss(12, 17, "pltal", reading="petal")

@@ -110,7 +110,9 @@ def ayr(**fields):
 @pytest.mark.parametrize(
     ("gloss", "verdicts"),
     [
-        (word(0, 7, "Barbour", 0), ["Harbour Sure 97%", "Harbour Sure 93%"]),
+        (word(0, 7, "barbour", 0), ["harbour Sure 97%", "Harbour Sure 93%"]),
+        (WordGloss(0, 5, "Ihird", reading="third"), ["third Sure"]),
+        (word(0, 7, "Barbour", 2), ["Harbour Unsure", "Harbour Unsure 20%"]),
         (word(0, 7, "barbour", 2), ["harbour Unsure", "Harbour Unsure 20%"]),
         (WordGloss(0, 3, "tbe", candidates=(Candidate("the", 0.4, "the"),)), ["the Unsure 40%"]),
         (WordGloss(0, 3, "tbe", candidates=(Candidate("the", 0.02, "the"),)), ["None likely"]),

@@ -26,12 +26,13 @@ LINK_VERDICTS = {  # from the most worth a look, with the words and the tone of 
 def best_reading(gloss: WordGloss) -> tuple[str | None, float | None]:
     """The sure reading or else the best guess, as it would stand in the text; its probability."""
     if gloss.reading is not None:
-        return in_case_of(gloss.text, gloss.reading), gloss.reading_probability
+        return gloss.reading, gloss.reading_probability
     guess = next((one for one in gloss.candidates if one.reading not in (None, gloss.text)), None)
     if not guess or not guess.reading or guess.probability < _LEAST_GUESS:
         return None, None
-    # An article's probability is not that of its spelling.
-    return in_case_of(gloss.text, guess.reading), None if has_articles(gloss) else guess.probability
+    if has_articles(gloss):  # an article's probability is not that of its spelling
+        return in_case_of(gloss.text, guess.reading), None
+    return guess.reading, guess.probability
 
 
 def has_articles(gloss: WordGloss) -> bool:
