@@ -191,3 +191,9 @@ def test_a_document_in_which_nothing_was_found_keeps_its_text_folded():
     tree = html.fromstring(report([findings, Findings(Document("empty.txt", ""), words=[])]))
     assert texts(tree, "//header//b") == ["Nothing found"] * 2
     assert texts(tree, "//details/div")[0].endswith("The barbour shut.")
+
+
+def test_words_that_were_read_with_no_index_show_no_article():
+    document = Document("scan.txt", "The ferry left tbe harbour, and tlie crew went to tbe inn.")
+    tree = html.fromstring(html_report(document, words=glossator.explain_words(document)))
+    assert set(texts(tree, "//dt")) == {"Reading"}
