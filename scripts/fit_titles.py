@@ -25,7 +25,7 @@ from scripts.fitting import fit_weights, logistic_loss, save_weights, stacked
 
 RIDGE = 4.0
 UNLABELLED_WEIGHT = 0.1  # of an example that only its article's links speak for or against
-TITLE_PRECISION = 0.86  # in newspapers, by strict labels and by true texts that have slips too
+TITLE_PRECISION = 0.86  # by strict labels and by true texts that have slips too
 READING_PRECISION = 0.95  # that the readings of marked spans are to have
 FOLDS = 5
 
@@ -52,6 +52,7 @@ class TitleData:
         self.is_guessed = self.is_spelled & np.isnan(meant) & ~np.isnan(linked)
         self.is_meant = np.where(self.is_labelled, meant, linked) == 1
         self.is_news = np.array([e.source in title_examples.NEWSPAPERS for e in examples])
+        self.is_small = np.array([example.source == title_examples.SMALL for example in examples])
         self.folds = np.array([example.line % FOLDS for example in examples])
 
     def fit(self, rows=True, leave_out=()):
@@ -111,10 +112,18 @@ def fit_titles(index):
     print_calibration("spelling", spelling[news], data.is_spelled[news])
     print_calibration("meaning", meaning[judged], data.is_meant[judged])
     # The labelled words are no fair sample, so the chance of the meaning stands in for every label.
-    expected = (data.is_spelled * meaning)[news]
-    least = lowest_threshold((spelling * meaning)[news], expected, TITLE_PRECISION)
+    chances, expected = spelling * meaning, data.is_spelled * meaning
+    thresholds = {
+        name: lowest_threshold(chances[rows], expected[rows], TITLE_PRECISION)
+        for name, rows in (("large index", news), ("small index", data.is_small))
+    }
+    print("thresholds:", thresholds)
     # The method "letters" is fitted to the default's candidates, which are mostly its own too.
-    return {"threshold": least, "garbled": data.fit(), "letters": data.fit(leave_out=("context",))}
+    return {
+        "thresholds": thresholds,
+        "garbled": data.fit(),
+        "letters": data.fit(leave_out=("context",)),
+    }
 
 
 def fit_marked_readings(index):

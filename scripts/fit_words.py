@@ -26,7 +26,7 @@ from scripts.fitting import choice_loss, fit_weights, logistic_loss, save_weight
 
 RIDGE = 2.0
 WELL_LINKED = 5  # links; an answer with this many counts half
-ANSWERED = 0.76  # the least share of marked words with a well-linked article that get a title
+ANSWERED = 0.77  # the least share of marked words with a well-linked article that get a title
 SILENT_IF_ABSENT = 0.9  # the least share of those whose article the index lacks that get none
 
 

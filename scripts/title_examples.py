@@ -26,6 +26,7 @@ from scripts.word_data import NOISY, is_for_fitting, noisy_half, records
 
 LABELS = Path(__file__).with_name("title_labels.tsv")
 NEWSPAPERS = ("ocr-bln-en", "ocr-icdar-en", "ocr-overproof-en")
+SMALL = "small indexes"
 SMALL_CORPORA = ((30, 3), (60, 1), (200, 1), (300, 4))  # entries, and contexts of each
 
 
@@ -77,7 +78,7 @@ def of_small_indexes():
     for index, clean in _small_indexes():
         noisy = list(word_examples.simulated(clean))
         texts = {line: (text, clean[line][0]) for line, (text, _) in enumerate(noisy)}
-        examples = list(_examples(index, "small", texts))
+        examples = list(_examples(index, SMALL, texts))
         for example in examples:
             ((start, end, title),) = noisy[example.line][1]
             if example.overlaps(start, end):

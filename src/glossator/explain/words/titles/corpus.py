@@ -20,6 +20,15 @@ from glossator.linear import Features
 
 _QUALIFIER = re.compile(r" \(.*\)$|, .*$")
 _FAR = 6  # edits, beyond which a name is simply another than the title
+_TELLING_LINKS = 10_000
+
+
+def trust_in(index: Index) -> float:
+    """How much its counts tell, from 0 to 1.
+
+    A glossary or a few notes have too few links to tell by, and hold what their user means.
+    """
+    return index.total_links / (index.total_links + _TELLING_LINKS)
 
 
 def capitalised_shares(index: Index, senses: Ids, names: list[str]) -> Array:

@@ -13,7 +13,13 @@ import numpy as np
 
 from glossator.explain.entries.answers import Answer
 from glossator.explain.words.readings import log_odds
-from glossator.explain.words.titles.corpus import capitalised_shares, commonness, keyness, namesakes
+from glossator.explain.words.titles.corpus import (
+    capitalised_shares,
+    commonness,
+    keyness,
+    namesakes,
+    trust_in,
+)
 from glossator.explain.words.titles.mentions import Mention
 from glossator.explain.words.titles.surface import (
     Values,
@@ -44,7 +50,6 @@ LINK_FEATURES = (
     "capital lost",
     "capital gained",
 )
-_TELLING_LINKS = 10_000  # what a corpus with this many links says of its names counts half
 
 
 class Linked(NamedTuple):
@@ -73,11 +78,9 @@ def title_evidence(index: Index, named: Sequence[Linked]) -> tuple[Features, Fea
     proper = capitalised_shares(index, senses, names)
     both["proper, after a name"] = proper * (both["name before"] + both["abbreviation before"])
     both["proper, before a name"] = proper * (both["name after"] + both["hyphen after a name"])
-    # A glossary or a few notes hold what their user means, and have too few links to tell by.
-    trust = index.total_links / (index.total_links + _TELLING_LINKS)
     corpus = commonness(index, senses, proper, both) | keyness(index, names)
     corpus |= columns(map(namesakes, names, titles))
-    both |= {f"corpus: {name}": trust * values for name, values in corpus.items()}
+    both |= {f"corpus: {name}": trust_in(index) * values for name, values in corpus.items()}
     spelling = columns(map(reading, mentions, names))
     spelling["odds as a link, if not read so"] = both["odds as a link"] * (
         1 - spelling["read as the name"]

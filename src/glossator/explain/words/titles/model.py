@@ -12,6 +12,7 @@ from typing import Any
 
 from glossator.arrays import Array
 from glossator.explain.entries.answers import Answer
+from glossator.explain.words.titles.corpus import trust_in
 from glossator.explain.words.titles.evidence import Linked, title_evidence
 from glossator.explain.words.titles.trees import tree_scores
 from glossator.index.store import Index
@@ -25,7 +26,8 @@ def titled(
     whether it is sure.
     """
     fitted = shipped_weights(__file__)
-    least = fitted["threshold"]
+    trust, bars = trust_in(index), fitted["thresholds"]
+    least = trust * bars["large index"] + (1 - trust) * bars["small index"]
     named = [linked for own in words for linked in own if linked.is_named]
     chances = iter(_title_chances(index, named, fitted[model]))
     for own in words:
