@@ -10,6 +10,7 @@ from math import log
 from rapidfuzz.distance import OSA
 
 from glossator.explain.entries.answers import Answer
+from glossator.explain.repair.changes import in_case_of
 from glossator.explain.repair.detection import Suspect
 from glossator.explain.word_gloss import WordGloss
 from glossator.linear import logistic, shipped_weights, weigh
@@ -34,7 +35,8 @@ def read_as_name(answer: Answer, gloss: WordGloss) -> WordGloss:
     chance = float(logistic(weigh(name_evidence(gloss.text, answer), fitted["weights"])))
     if chance < fitted["threshold"]:
         return gloss
-    return replace(gloss, reading=_in_place(name, gloss.text), reading_probability=round(chance, 4))
+    reading = in_case_of(gloss.text, _in_place(name, gloss.text))
+    return replace(gloss, reading=reading, reading_probability=round(chance, 4))
 
 
 def name_evidence(written: str, answer: Answer) -> dict[str, float]:
