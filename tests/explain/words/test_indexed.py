@@ -40,7 +40,8 @@ def explain(markup, index, **options):
 
 def test_an_unmarked_word_gets_its_article_and_evidence(index):
     (gloss,) = explain_words("He laced up his left bo#t.", index)
-    assert (gloss.start, gloss.end, gloss.text, gloss.reading) == (21, 25, "bo#t", "boot")
+    assert (gloss.start, gloss.end, gloss.text) == (21, 25, "bo#t")
+    assert gloss.candidates[0].reading == "boot"
     assert (gloss.title, gloss.url) == ("Boot", "https://wiki.example/Boot")
     assert gloss.summary == "A boot is a shoe."
     assert set(gloss.evidence) == {"laced", "left"}
@@ -117,7 +118,8 @@ def test_a_gloss_keeps_the_engines_box_time_and_least_confidence(index):
     assert (gloss.confidence, gloss.box, gloss.page, gloss.time) == (0.4, (10, 1, 40, 9), 3, (1, 4))
 
 
-def test_answers_do_not_depend_on_the_batch(index):
+def test_entries_do_not_depend_on_the_batch(index):
+    """Readings may, since the documents of a call teach the decoder."""
     documents = [
         Document("a", "They rowed the bo#t over the lake."),
         Document("b", ""),
@@ -127,7 +129,11 @@ def test_answers_do_not_depend_on_the_batch(index):
     ]
     explainer = WordExplainer(index)
     together = explainer.explain(documents)
-    assert together == [explainer.explain([document])[0] for document in documents]
+    for document, glosses in zip(documents, together, strict=True):
+        (alone,) = explainer.explain([document])
+        assert [gloss.title for gloss in alone] == [gloss.title for gloss in glosses]
+        if document.spans is not None:
+            assert [gloss.candidates for gloss in alone] == [gloss.candidates for gloss in glosses]
     assert [len(glosses) for glosses in together] == [1, 0, 3, 0, 2]
 
 

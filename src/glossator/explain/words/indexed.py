@@ -29,10 +29,8 @@ class WordMethod(Protocol):
 
 
 class IndexedWords:
-    def __init__(
-        self, index: Index, method: str | Classifier, detector: Detector | None = None
-    ) -> None:
-        self._method, self._detector = _method_of(index, method), detector or Detector(index)
+    def __init__(self, index: Index, method: str | Classifier, detector: Detector) -> None:
+        self._method, self._detector = _method_of(index, method), detector
 
     def explain(self, documents: Sequence[Document]) -> list[list[WordGloss]]:
         with_spans = [document for document in documents if document.spans is not None]
