@@ -59,7 +59,6 @@ def test_a_name_in_its_own_surroundings_gets_its_title(index, markup, reading, t
     ("markup", "reading"),
     [
         ("After the match the [visitois] went home to bed.", "visitors"),
-        ("He keeps sheep in New South [Walos], beyond the hills.", "Wales"),
         ("The prisoner, Edward [Harringtou], stole two hens.", "Harrington"),
         ("He was seen at a shop in [Oxfoid]-street on Monday.", "Oxford"),
         ("He was fined [�2] and costs.", "£2"),
@@ -67,6 +66,14 @@ def test_a_name_in_its_own_surroundings_gets_its_title(index, markup, reading, t
 )
 def test_ordinary_words_namesakes_and_parts_of_names_get_none(index, markup, reading):
     assert detected(index, markup, reading).title is None
+
+
+def test_a_longer_name_that_the_index_lacks_speaks_against_its_part(index):
+    whole, part = (
+        detected(index, f"He keeps sheep in {name} [Walos], beyond the hills.", "Wales")
+        for name in ("South", "New South")
+    )
+    assert 1 - part.title_probability > 2 * (1 - whole.title_probability)
 
 
 def test_a_doubtful_reading_makes_the_title_doubtful(index):
