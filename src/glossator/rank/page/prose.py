@@ -12,6 +12,7 @@ from glossator.linear import Features
 from glossator.rank.page.comparison import PageComparison
 from glossator.rank.page.keys import COMPARING, PRESENTING
 
+_READER = re.compile(r" your?\b")
 _OVERVIEW_NAME = (
     r"(?:abstract|introduction|background|summary|discussions?|conclusions?|concluding remarks"
     r"|resum(?:o|en)|résumé|introdu(?:ção|cción|zione)|discus(?:são|ión|sione)"
@@ -56,7 +57,7 @@ def _form(passage: Passage) -> tuple[float, ...]:
     return (
         ending not in _FULL_STOPS,
         ending in _QUESTION_MARKS,
-        " you" in text,
+        _READER.search(text) is not None,
         text.count("\n") + 1,
         *_role(passage.headings),
     )

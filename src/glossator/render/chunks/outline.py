@@ -10,7 +10,6 @@ from itertools import pairwise
 from glossator.document import Block, Document
 from glossator.text.sentences import paragraph_spans
 
-
 # "15", "- 15 -", "Page 15" or "Acme | Annual report | 15"
 _PAGE_NUMBER = re.compile(r"(.{0,80}\| ?|page |[-–—] ?|)(\d{1,3})(?: ?[-–—])?", re.IGNORECASE)
 _FEWEST_PAGES = 5
