@@ -25,7 +25,8 @@ OPEN = "import glossator, sys; print(len(glossator.Index.open(sys.argv[1], verif
 def path(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
-        archive.extractall(tmp_path, filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
+        archive.extractall(tmp_path)
     return tmp_path / "notes.index"
 
 

@@ -22,8 +22,10 @@ _OPEN_DOCUMENT = re.compile(r"mimetypeapplication/vnd\.oasis\.opendocument\.(?:t
 _JATS = re.compile(r"<(?:\w+:)?(?:front|article-meta)[\s>]")
 _DOCLING = re.compile(r'(?<!\\)"schema_name"\s*:\s*"DoclingDocument"')
 _NOTEBOOK = re.compile(r'(?<!\\)"cells"\s*:\s*\[\s*\{[^\[]*?"cell_type"')
-_LATEX = re.compile(r"(?:\s|%.*)*+\\document(?:class|style)\b")
-_ROOT = re.compile(r"(?>\s+|<\?.*?\?>|<!--.*?-->|<![^>\[]*(?:\[.*?\])?\s*>)*+<(?:\w+:)?(\w+)", re.S)
+_LATEX = re.compile(r"(?>(?:\s|%.*)*)\\document(?:class|style)\b")
+_ROOT = re.compile(
+    r"(?>(?>\s+|<\?.*?\?>|<!--.*?-->|<![^>\[]*(?:\[.*?\])?\s*>)*)<(?:\w+:)?(\w+)", re.S
+)
 _TAG = re.compile(r"<(?:!doctype html|html|head|body|table|div|p|h[1-6])[\s>]", re.I)
 _HOCR = re.compile(r"""<[^<>]{0,200}(?:class|name)=["']?ocr(?:_page|-system)\b""")
 ENTERPRISE = re.compile(r'[^\n]*?(?<!\\)"(?:article_body|is_part_of|in_language)"\s*:\s*\{')

@@ -9,7 +9,7 @@ import sentencex
 from glossator.document import Span
 
 _LINE = r"\S(?:.*\S)?"
-_PARAGRAPH = re.compile(rf"{_LINE}(?:[^\S\n]*+\n[^\S\n]*+{_LINE})*+")
+_PARAGRAPH = re.compile(rf"{_LINE}(?>(?:[^\S\n]*+\n[^\S\n]*+{_LINE})*)")
 
 
 def paragraph_spans(text: str) -> list[Span]:

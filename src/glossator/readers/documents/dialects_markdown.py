@@ -16,7 +16,7 @@ _BOX = re.compile(
 _FENCE = re.compile(r"(?::{3,}|/{3,}(?= |\Z)) *(?:\{[^{}]*\}|[\w-]+(?=[ \[{]|\Z))?[ |]*(.*)")
 _BOX_INDENT = 4
 _MODULE = re.compile(r"""import (?:[\w{*]|["'])|export (?:const|default|function|let|var|\{|\*)""")
-_EXPRESSION = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,999}+\}){0,999}+\}){0,999}+\}"
+_EXPRESSION = r"\{(?>(?:[^{}]|\{(?>(?:[^{}]|\{[^{}]{0,999}+\}){0,999})\}){0,999})\}"
 _PROPERTIES = rf"""(?:[^<>{{}}"']|"[^"]{{0,500}}+"|'[^']{{0,500}}+'|{_EXPRESSION}){{0,2000}}+"""
 _COMPONENT = re.compile(rf"<(/?)([A-Z][\w.]*|(?=>))({_PROPERTIES})>|\{{/\*[^*]{{0,2000}}+\*/\}}")
 _LONE_TAG = re.compile(rf"</?(?:div|details|section)\b{_PROPERTIES}>")

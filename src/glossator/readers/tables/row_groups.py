@@ -15,7 +15,7 @@ _TOTAL = re.compile(
     r"|summe|gesamt|итого|[合小總总][計计]",
     re.IGNORECASE,
 )
-_BARE_TOTAL = re.compile(r"(?:grand )?total(?:\W+\w?)*+|overall|all", re.IGNORECASE)
+_BARE_TOTAL = re.compile(r"(?:grand )?total(?>(?:\W+\w?)*)|overall|all", re.IGNORECASE)
 _LONGEST_LABEL = 160
 _MOST_DEPTH = 4
 

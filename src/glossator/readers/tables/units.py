@@ -48,7 +48,7 @@ _WITHOUT_SCALE = re.compile(
     r"|%|per ?cent",
     re.IGNORECASE,
 )
-_IN_BRACKETS = re.compile(r"[(（\[]((?:[^()（）\[\]]|\(\w{1,3}\)){1,200}+)[)）\]]")
+_IN_BRACKETS = re.compile(r"[(（\[]((?>(?:[^()（）\[\]]|\(\w{1,3}\)){1,200}))[)）\]]")
 _IN_SENTENCE = re.compile(
     rf"\b(?:{_SUBJECT} (?:\w+ ){{0,6}}?)?in (?:{_CURRENCY} ?)?(?:thousand|[mb]illion)s?\b"
     r"(?:(?: of|, except|,? unless) (?:[^.:;()]|\.(?=\S)|(?<=U\.S)\.){1,100})?",

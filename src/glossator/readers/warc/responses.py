@@ -13,7 +13,7 @@ from glossator.readers.io.sources import MOST_BYTES
 _INTERIM = re.compile(rb"(?:HTTP/[\d.]+ 1\d\d\b.*\n(?:[^\r\n].*\n)*\r?\n)*(?=HTTP/)")
 _BARE_HEADER = b"WARC/1.1\r\nWARC-Type: response\r\nContent-Length: %d\r\n\r\n"
 _MOST_HEADER_BYTES = 2**18
-_CLOSING = re.compile(rb"</(?:html|body)\s*>(?:\s|<!--(?:(?!-->).)*+-->)*+\Z", re.I | re.S)
+_CLOSING = re.compile(rb"</(?:html|body)\s*>(?>(?:\s|<!--(?>(?:(?!-->).)*)-->)*)\Z", re.I | re.S)
 _CLOSING_BYTES = 2**12
 
 

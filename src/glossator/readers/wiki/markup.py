@@ -24,12 +24,12 @@ _HIDDEN_TAGS = (
 )
 _COMMENT_OR_EXTENSION = re.compile(
     rf"""<(?:
-        !-- (?: (?:[^-<]++|-(?!->)|<(?!!--))*+ -->
-              | (?:[^-\n]++|-(?!->)|\n(?!\n))*+ (?:-->)? )  # nested or unclosed: one paragraph
+        !-- (?: (?>(?:[^-<]++|-(?!->)|<(?!!--))*) -->
+              | (?>(?:[^-\n]++|-(?!->)|\n(?!\n))*) (?:-->)? )  # nested or unclosed: one paragraph
             (?P<line_end>[ \t]*+\n)?
       | (?P<name>(?i:{_HIDDEN_TAGS}|{_LITERAL_TAGS})) (?:\s[^<>]*+|/)? >
         (?: (?<=/>)
-          | (?P<content>(?:[^<]++|<(?!/?(?i:(?P=name))(?:\s[^<>]*+)?(?<!/)>))*+) </[^<>]*+> )?
+          | (?P<content>(?>(?:[^<]++|<(?!/?(?i:(?P=name))(?:\s[^<>]*+)?(?<!/)>))*)) </[^<>]*+> )?
     )""",
     re.VERBOSE,
 )
@@ -56,14 +56,14 @@ _SWITCH = re.compile(r"__(?:[A-ZÀ-ÞА-Я]{2,30}+_){1,4}_")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 
 _OWN_LINE = re.compile(r"\n(?:[*#:;]++(.*)|(=.*=)[ \t\x7f]*+$|----+|[|!].*)", re.MULTILINE)
-_HATNOTES_AND_HEADINGS = re.compile(r"(?:[\s\x7f]++|:++ ?''.*+|==[^\[\n]*+$)*+", re.MULTILINE)
+_HATNOTES_AND_HEADINGS = re.compile(r"(?>(?:[\s\x7f]++|:++ ?''.*+|==[^\[\n]*+$)*)", re.MULTILINE)
 
 
 def _template_pattern() -> re.Pattern[str]:
     plain = r"[^{}]++|\{(?!\{)|\}(?!\})"
-    body = f"(?:{plain})*+"
+    body = f"(?>(?:{plain})*)"
     for _ in range(_TEMPLATE_DEPTH - 1):
-        body = rf"(?:{plain}|\{{\{{{body}\}}\}})*+"
+        body = rf"(?>(?:{plain}|\{{\{{{body}\}}\}})*)"
     return re.compile(rf"\{{\{{([^{{}}|\[]*+)(?!\[)\|?({body})\}}\}}")
 
 

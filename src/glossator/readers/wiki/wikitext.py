@@ -21,7 +21,7 @@ _REDIRECT = re.compile(r"\s*+[#＃](\w++)\s*+:?\s*+\[\[:?([^\[\]|\n]++)(?:\|[^\[
 
 _TARGET = r"[^\[\]{}|\n]"
 _LABEL = r"[^\[\]\n]++|\n(?!\n)|\[[^\[\]\n]*+\](?=\]\]|[^\]])|\[(?!\[)|\](?!\])"
-_CAPTION = rf"(?:{_LABEL}|\n|\[\[(?:{_LABEL}|\[\[(?:{_LABEL})*+\]\])*+\]\])*+"
+_CAPTION = rf"(?>(?:{_LABEL}|\n|\[\[(?>(?:{_LABEL}|\[\[(?>(?:{_LABEL})*)\]\])*)\]\])*)"
 _PREFIXED_LINK = re.compile(rf"\[\[([^\[\]|:\n]*+:{_TARGET}*+)(?:\|({_CAPTION}))?\]\]")
 _EXTERNAL_LINK = re.compile(
     r"\[(?:(?:https?:|ftps?:|irc:)?//|mailto:|news:)[^\s\[\]\x02]*+ *+([^\[\]\n]*+)\]"
@@ -29,9 +29,9 @@ _EXTERNAL_LINK = re.compile(
 _PIPE_TRICK = re.compile(r"(?::?[^:]*+:)?(.*?)(?: ?[(（][^()（）]*+[)）])?(?:(?:, |，).*)?")
 _QUOTES = re.compile(r"''(?:'''|')?(?!')")
 _ITALIC_POSSESSIVE = re.compile(r"''(?<!''')([^'\n]++)'''(?=s[ ,.])")
-_EMPTIED_BRACKET = re.compile(r"\((?:[ ,;]*+\x7f)++[ ,;]*+")
+_EMPTIED_BRACKET = re.compile(r"\((?>(?:[ ,;]*+\x7f)+)[ ,;]*+")
 _EMPTIED_ITEM = re.compile(r"; \x7f++(?=[;)])")
-_BLANK_LINES = re.compile(r"\n(?: *+\n)++")
+_BLANK_LINES = re.compile(r"\n(?>(?: *+\n)+)")
 _HEADING = re.compile(r"\n(={1,6}+)(.*)=[ \x7f]*+$", re.MULTILINE)
 _MARKED_UP = re.compile(r"[\[<&\x7f]|''|  ")
 _LONGEST_SECTION = 100_000  # characters; keeps the search for headings linear
@@ -44,10 +44,10 @@ _PLAIN_TRAIL_LANGUAGES = ("en", "simple", "id", "ja", "ko", "ms", "th")
 # These wikis offer several scripts, and write "-{zh-hans:A;zh-hant:B}-". We take the first.
 _VARIANT_LANGUAGES = ("gan", "kk", "ku", "sh", "sr", "uz", "wuu", "yue", "zh")
 _SCRIPT_VARIANTS = re.compile(
-    r"-\{(?:[HT-]\|[^{}]*+|[AR]\|)?+(?: *+[a-z-]{2,8}:)?+([^{};]*+)[^{}]*+\}-"
+    r"-\{(?>(?:[HT-]\|[^{}]*+|[AR]\|)?)(?>(?: *+[a-z-]{2,8}:)?)([^{};]*+)[^{}]*+\}-"
 )
 # In Arabic, the letters before a link join its anchor too.
-_LED_LINK = re.compile(rf"(?<![ء-ٟ])([ء-ٟ]++)\[\[({_TARGET}++)(?:\|((?:{_LABEL})++))?\]\]")
+_LED_LINK = re.compile(rf"(?<![ء-ٟ])([ء-ٟ]++)\[\[({_TARGET}++)(?:\|((?>(?:{_LABEL})+)))?\]\]")
 
 
 def parse(source: Source) -> Document:
@@ -136,7 +136,7 @@ def _link_pattern(language: str | None) -> re.Pattern[str]:
         trail = "[a-z]*+"
     else:
         trail = f"[a-z{_ACCENTED if code else ''}{_OTHER_SCRIPTS}]*+"
-    return re.compile(rf"\[\[({_TARGET}++)(?:\|((?:{_LABEL})*+))?\]\]({trail})")
+    return re.compile(rf"\[\[({_TARGET}++)(?:\|((?>(?:{_LABEL})*)))?\]\]({trail})")
 
 
 def _mark_anchors(text: str, site: Site) -> tuple[str, list[str]]:

@@ -11,7 +11,7 @@ from itertools import chain, count, islice
 from glossator.render.corrected.edits import Edit, UnplacedError
 
 COMMENT = r"<!--.*?(?:-->|\Z)"
-TAG = r"""<(?P<slash>/?)(?P<name>[^\W\d][^\s/>]*+)(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+>?"""
+TAG = r"""<(?P<slash>/?)(?P<name>[^\W\d][^\s/>]*+)(?>(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*)>?"""
 ENTITY = r"&(?:#[0-9]{1,8}+|#[xX][0-9a-fA-F]{1,8}+|\w{1,32}+);?"
 _TOKEN = re.compile(
     rf"{COMMENT}|<!\[CDATA\[.*?(?:\]\]>|\Z)|<\?.*?(?:>|\Z)|<script\b[^>]*+(?<!/)>.*?(?:</script>|\Z)|{TAG}",
