@@ -1,4 +1,4 @@
-"""Python before 3.11.5, such as Debian 12's, matches a possessive group wrongly and says nothing."""
+"""Python before 3.11.5, such as Debian 12's, silently matches a possessive group wrongly."""
 
 import re
 from pathlib import Path

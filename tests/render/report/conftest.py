@@ -23,10 +23,14 @@ class Report:
     def __init__(self, browser, url, size):
         self.browser, self.evaluate, self.press = browser, browser.evaluate, browser.press
         browser.open(url, *size)
-        self.evaluate(HELPERS)
+        self._await_new_page()
 
     def reload(self):
         self.browser.reload()
+        self._await_new_page()
+
+    def _await_new_page(self):
+        """Firefox may take the last page's change of address for the end of the loading."""
         self.until('!window.shows && document.readyState === "complete"')
         self.evaluate(HELPERS)
 
