@@ -183,3 +183,9 @@ def test_a_wrong_link_that_is_in_the_index_does_not_vouch_for_itself(tmp_path, m
     (gloss,) = check_links(replace(wrong, source="again"), index, method=method)
     assert gloss.support < 0.1
     assert gloss.better.title == "Boat"
+
+
+def test_a_marked_name_that_the_index_lacks_is_read_from_far_off_in_its_document(index):
+    filler = "The lamp was trimmed by hand for thirty years. " * 5
+    text = f"Tobias Quennell kept it. Quennell was old. {filler}Mr. [Quenncll] rowed home."
+    assert explain(text, index).reading == "Quennell"

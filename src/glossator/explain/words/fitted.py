@@ -14,6 +14,7 @@ from glossator.explain.entries.model import fitted_weights, rank
 from glossator.explain.entries.queries import Queries, by_document, make_queries
 from glossator.explain.repair.detection import Detector, Suspect
 from glossator.explain.word_gloss import WordGloss
+from glossator.explain.words.excerpts import excerpted
 from glossator.explain.words.readings import read_as, read_as_name
 from glossator.explain.words.titles.evidence import LINK_FEATURES, Linked
 from glossator.explain.words.titles.mentions import mentions_in
@@ -98,6 +99,7 @@ def _with_every_reading(
     """A word that names no entry still has a reading."""
     unread = [[Span(g.start, g.end) for g in own if g.reading is None] for own in glosses]
     needy = [number for number, own in enumerate(unread) if own]
-    read = detector.read([documents[n] for n in needy], [unread[n] for n in needy])
+    excerpts = [excerpted(documents[n], unread[n]) for n in needy]
+    read = detector.read(excerpts, [unread[n] for n in needy])
     suspects = (suspect for own in read for suspect in own)
     return [[g if g.reading else read_as(next(suspects), g) for g in own] for own in glosses]
