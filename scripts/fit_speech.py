@@ -22,10 +22,10 @@ from scripts.fit_repair import fit_network, save, scores
 from scripts.repair_data import misspelt, seeded
 from scripts.word_data import records
 
-ARTICLES, WORDS, NAMES = 400, 1500, 25  # and the most words and spoken names in each
+ARTICLES, WORDS, NAMES = 900, 1500, 25  # and the most words and spoken names in each
 VOCABULARY = 45_000
 PHONEME = 3.5  # the cost of a wrong phoneme, and as much again if it is of another class
-MOST_BROKEN = 0.05  # words for each one mended; real speech is harder than the simulation
+MOST_BROKEN = 0.04  # words for each one mended; real speech is harder than the simulation
 FILLERS = ("", "", "", "um", "uh", "um um", "you know", "okay", "so", "yeah", "thanks", "i mean")
 PRONOUNS = ("we", "you", "it", "that", "they", "our team", "this year")
 _CLASSES = (

@@ -30,6 +30,7 @@ _EVERYDAY, _SHORTEST = (
     12.0,
     4,
 )  # a name of cheaper words, or fewer letters, needs a part heard right
+_FUNCTION_WORD, _WELL_KNOWN = 6.0, 13.0  # the highest costs of such words
 _FURTHEST = 0.4  # the share of a run's broad sounds that may differ from the name's
 _CELLS = 20_000_000  # comparisons at once; bounds memory
 _NO_PART = ("um", "uh", "s")  # a hesitation, or the end of a possessive
@@ -86,11 +87,21 @@ class Names:
         """Engines know everyday words, and "initiative" is not "Initiatives" misheard."""
         name = self.phrases.words[part]
         head, tail = _differing(heard, name)
+        heard, changed = heard[head : len(heard) - tail], name[head : len(name) - tail]
+        one, other = sorted(("".join(heard), "".join(changed)), key=len)
+        if other in (one + "s", one + "es") and len(one) > _SHORTEST + 2:
+            return False
         if head + tail:
             return True
-        one, other = sorted(("".join(heard), "".join(name)), key=len)
-        is_inflected = other in (one + "s", one + "es") or len("".join(name)) < _SHORTEST
-        return not is_inflected and not self._everyday.issuperset(name)
+        is_short = len("".join(name)) < _SHORTEST or other in (one + "s", one + "es")
+        return not (is_short or self._everyday.issuperset(name) or self._is_phrase(heard))
+
+    def _is_phrase(self, heard: tuple[str, ...]) -> bool:
+        """Whether it is a function word and a long, well-known one, as "in Portugal" is."""
+        if len(heard) != 2 or max(map(len, heard)) <= _SHORTEST + 1:
+            return False
+        costs = word_costs(self.lexicon.costs, self.lexicon.alphabet.spell(heard))[0]
+        return bool(costs.min() < _FUNCTION_WORD and costs.max() < _WELL_KNOWN)
 
 
 class Matches:
