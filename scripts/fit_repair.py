@@ -30,7 +30,7 @@ MOST_CHANGES = 2e-4  # for each word of clean prose
 MOST_ALARMS = 3e-3  # likewise
 
 
-def fit_network(names, matrix, labels, weights, widths):
+def fit_network(names, matrix, labels, weights, widths, epochs=EPOCHS, decay=DECAY):
     """By AdamW (Loshchilov & Hutter 2019) on the logistic loss, with a falling rate."""
     draw = np.random.default_rng(0)
     sample = matrix[:: 1 + len(matrix) // 200_000].astype("f8")
@@ -43,7 +43,7 @@ def fit_network(names, matrix, labels, weights, widths):
     shared = [i for i, name in enumerate(names) if name == "typing" or name.endswith(" in all")]
     batches = [
         rows
-        for _ in range(EPOCHS)
+        for _ in range(epochs)
         for rows in np.array_split(draw.permutation(len(labels)), len(labels) // BATCH)
     ]
     for step, rows in enumerate(batches, 1):
@@ -64,7 +64,7 @@ def fit_network(names, matrix, labels, weights, widths):
                 slope = slope @ layer[:-1].T * (value > 0)
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 + 1e-12 - square)
-            layer -= rate * (mean / np.sqrt(square) + DECAY * layer)
+            layer -= rate * (mean / np.sqrt(square) + decay * layer)
     return {
         "features": dict(zip(names, np.column_stack([centres, scales]).tolist(), strict=True)),
         "thousandths": [(1000 * layer).round().astype(int).tolist() for layer in layers],

@@ -22,10 +22,10 @@ from scripts.fit_repair import fit_network, save, scores
 from scripts.repair_data import misspelt, seeded
 from scripts.word_data import records
 
-ARTICLES, WORDS, NAMES = 900, 1500, 25  # and the most words and spoken names in each
+ARTICLES, WORDS, NAMES = 400, 1500, 25  # and the most words and spoken names in each
 VOCABULARY = 45_000
 PHONEME = 3.5  # the cost of a wrong phoneme, and as much again if it is of another class
-MOST_BROKEN = 0.04  # words for each one mended; real speech is harder than the simulation
+MOST_BROKEN = 0.05  # words for each one mended; real speech is harder than the simulation
 FILLERS = ("", "", "", "um", "uh", "um um", "you know", "okay", "so", "yeah", "thanks", "i mean")
 PRONOUNS = ("we", "you", "it", "that", "they", "our team", "this year")
 _CLASSES = (
@@ -148,7 +148,7 @@ def main():
     names = list(examples[0][0])
     matrix = np.vstack([np.array(list(features.values()), "f4").T for features, _ in examples])
     is_right, broken = np.vstack([effects for _, effects in examples]).T
-    fitted = fit_network(names, matrix, is_right, np.ones(len(matrix)), (24, 12))
+    fitted = fit_network(names, matrix, is_right, np.ones(len(matrix)), (24, 12), 10, 0.05)
     found = scores(fitted, matrix)
     for sure in np.arange(0.5, 0.95, 0.01).round(2).tolist():
         if broken[found >= sure].sum() <= MOST_BROKEN * is_right[found >= sure].sum():

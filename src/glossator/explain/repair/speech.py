@@ -230,7 +230,8 @@ def misheard(document: Document, names: Names, sure: float) -> Iterator[Change]:
     """Likeliest first. They may overlap."""
     matches = Matches(document, names)
     if len(matches.firsts):
-        probabilities = logistic(shipped_network("speech").log_odds(matches.features())).round(4)
+        odds = shipped_network("speech").log_odds(matches.features())
+        probabilities = logistic(odds.astype(float)).round(4)
         readings = matches.readings()
         for i in np.argsort(-probabilities, kind="stable")[
             : (probabilities >= sure).sum()
