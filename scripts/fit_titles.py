@@ -26,7 +26,7 @@ from scripts.fitting import fit_weights, logistic_loss, save_weights, stacked
 RIDGE = 4.0
 UNLABELLED_WEIGHT = 0.1  # of an example that only its article's links speak for or against
 TITLE_PRECISION = 0.86  # by strict labels and by true texts that have slips too
-READING_PRECISION = 0.95  # that the readings of marked spans are to have
+READING_PRECISION = 0.9  # that the readings of marked spans are to have
 FOLDS = 5
 
 

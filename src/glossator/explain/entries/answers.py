@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 
+from glossator.arrays import Ids, expand
 from glossator.document import Span
 from glossator.explain.entries.context_evidence import context_evidence
 from glossator.explain.entries.model import Ranking, threshold
@@ -56,10 +59,13 @@ def answers(index: Index, queries: Queries, ranking: Ranking) -> list[Answer]:
         query: tuple(queries.word_at(token) for token in row if token >= 0)
         for query, row in zip(answered.tolist(), tokens.tolist(), strict=True)
     }
+    candidates = _candidates(
+        index, ranking, expand(bounds[:-1], np.diff(bounds).clip(0, _SHOWN))[1]
+    )
     features = {name: values.tolist() for name, values in ranking.features.items()}
     return [
         Answer(
-            tuple(_candidate(index, ranking, at) for at in range(first, min(end, first + _SHOWN))),
+            tuple(islice(candidates, min(end - first, _SHOWN))),
             evidence[query],
             float(ranking.presence[query]),
             ranking.senses.item(first),
@@ -71,12 +77,14 @@ def answers(index: Index, queries: Queries, ranking: Ranking) -> list[Answer]:
     ]
 
 
-def _candidate(index: Index, ranking: Ranking, at: int) -> Candidate:
-    entry, sense = ranking.entries.item(at), ranking.senses.item(at)
-    return Candidate(
-        index.titles[entry],
-        min(round(ranking.probabilities.item(at), 6), 1.0),
-        index.spellings[sense] if sense >= 0 else None,
-        index.urls[entry] or None,
-        index.summaries[entry] or None,
+def _candidates(index: Index, ranking: Ranking, places: Ids) -> Iterator[Candidate]:
+    entries, senses = ranking.entries[places], ranking.senses[places]
+    spellings = iter(index.spellings.take(senses[senses >= 0]))
+    return map(
+        Candidate,
+        index.titles.take(entries),
+        (min(round(chance, 6), 1.0) for chance in ranking.probabilities[places].tolist()),
+        (next(spellings) if sense >= 0 else None for sense in senses.tolist()),
+        (url or None for url in index.urls.take(entries)),
+        (summary or None for summary in index.summaries.take(entries)),
     )

@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from glossator.document import Document, Span
 
-_REACH = 20  # characters on each side of a span, and then to the end of the word
+_REACH = 12  # characters on each side of a span, and then to the end of the word
 _LIKENESS = 0.65  # of a word that may be the span's, spelled right
 _MOST_ALIKE = 3  # such words, and occurrences of each
 _WORD = re.compile(r"\w+")
