@@ -1,36 +1,67 @@
-"""`glossator correct` on real scans and on clean text that nothing was fitted to, by `--sure`."""
+"""`glossator correct` beside SymSpell, on real scans and clean text that nothing was fitted to."""
 
-from functools import partial
+import re
+from functools import cache, partial
+from importlib.resources import files
+
+from symspellpy import SymSpell, Verbosity
+from wordfreq import get_frequency_dict
 
 from benchmarks.measure import print_table, shared_data
 from glossator.evaluate.words.corrections import measure, read_pairs
+from glossator.explain.repair.changes import Change
 from glossator.explain.repair.corrector import Corrector
 from glossator.explain.repair.groups import MOST_AT_ONCE
 
-THRESHOLDS = (0.3, 0.5, 0.9)
+WORD = re.compile(r"(?<![\w'’¬-])(?<![¬-]\n)[^\W\d_]{3,}(?![\w'’¬-])")
+LISTED = 100_000  # wordfreq's commonest words, for a language that SymSpell has no list for
 
 
-def passing(found, sure, _documents):
-    return [[change for change in own if change.probability >= sure] for own in found]
+@cache
+def symspell_in(language):
+    symspell = SymSpell()
+    if language == "en":
+        symspell.load_dictionary(files("symspellpy") / "frequency_dictionary_en_82_765.txt", 0, 1)
+    else:
+        for word, share in list(get_frequency_dict(language).items())[:LISTED]:
+            symspell.create_dictionary_entry(word, round(share * 1e10))
+    return symspell
 
 
-def figures(path):
-    pairs = read_pairs([path])
-    found = Corrector(sure=min(THRESHOLDS)).changes([pair.document for pair in pairs])
-    return [measure(pairs, partial(passing, found, sure), MOST_AT_ONCE) for sure in THRESHOLDS]
+def by_symspell(documents, with_capitals):
+    """The commonest of the nearest listed words, for each whole word that the list lacks."""
+
+    def changes(document):
+        for word in WORD.finditer(document.text):
+            if with_capitals or word[0].islower():
+                found = symspell_in(document.language).lookup(word[0].lower(), Verbosity.TOP)
+                if found and found[0].distance:
+                    yield Change(*word.span(), word[0], found[0].term, 1.0)
+
+    return [list(changes(document)) for document in documents]
 
 
 def main():
-    folder, columns = shared_data("words/real"), [f"--sure {sure}" for sure in THRESHOLDS]
+    folder = shared_data("words/real")
+    correctors = {
+        "glossator": Corrector().changes,
+        "--sure 0.5": Corrector(sure=0.5).changes,
+        "--sure 0.9": Corrector(sure=0.9).changes,
+        "SymSpell": partial(by_symspell, with_capitals=True),
+        "SymSpell, sparing capitals": partial(by_symspell, with_capitals=False),
+    }
 
     def table(title, pattern, cell):
-        paths = sorted(folder.glob(pattern))
-        rows = [[path.name.partition(".")[0], *map(cell, figures(path))] for path in paths]
-        print_table([title, *columns], rows)
+        rows = []
+        for path in sorted(folder.glob(pattern)):
+            pairs = read_pairs([path])
+            figures = (measure(pairs, find, MOST_AT_ONCE) for find in correctors.values())
+            rows.append([path.name.partition(".")[0], *map(cell, figures)])
+        print_table([title, *correctors], rows)
 
     def repaired(row):
         *_, removed, mended, broken = row
-        return f"{removed:.0%}, {broken / max(1, mended):.2f}"
+        return f"{removed:.3f}, {broken / max(1, mended):.2f}"
 
-    table("Word errors removed, and words broken for each one mended", "ocr-*.xz", repaired)
+    table("Word errors removed, and words broken for each one mended", "[ot]*.xz", repaired)
     table("Changes in 10,000 words", "clean-*.xz", lambda row: f"{1e4 * row[1] / row[0]:.1f}")

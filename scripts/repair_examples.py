@@ -262,7 +262,7 @@ def example_of(group, channels):
     effects = list(map(truth.effect, edges.firsts.tolist(), edges.lasts.tolist(), readings))
     places, bounds = collection.doubtful_tokens, np.array(truth.bounds)
     changes = collection.evidence.of_changes(collection.proposed_edges)
-    tokens = collection.token_features(np.zeros(len(readings)))
+    tokens = collection.token_features(collection.doubtful_tokens, np.zeros(len(readings)))
     is_word = bounds[places + 1] > bounds[places]
     return {
         "source": group.source,

@@ -72,9 +72,9 @@ class Collection:
         is_doubtful = self.evidence.rightness < 1 - _LEAST_POSTERIOR
         return np.flatnonzero(self.is_free & (is_odd | is_doubtful))
 
-    def token_features(self, change_log_odds: Array) -> Features:
-        """Of the doubtful tokens, given what the first network says of the proposed edges."""
-        places, edges = self.doubtful_tokens, self.decoding.edges.take(self.proposed_edges)
+    def token_features(self, places: Ids, change_log_odds: Array) -> Features:
+        """Given what the first network says of the proposed edges."""
+        edges = self.decoding.edges.take(self.proposed_edges)
         numbers, members = expand(edges.firsts, edges.lasts - edges.firsts)
         covered = np.bincount(members, logistic(change_log_odds)[numbers], len(self.tokens))
         features = self.evidence.of_tokens(places) | self.evidence.surroundings(places, places + 1)
@@ -93,8 +93,15 @@ class Collection:
     @cached_property
     def garbled(self) -> Array:
         """For each token, the probability that it is not what was meant."""
-        places, garbled = self.doubtful_tokens, np.zeros(len(self.tokens))
-        odds = shipped_network("tokens").log_odds(self.token_features(self._change_log_odds))
+        return self.garbled_among(self.doubtful_tokens)
+
+    def garbled_among(self, places: Ids) -> Array:
+        """The same for only some of the doubtful tokens, and 0 for every other."""
+        garbled, features = (
+            np.zeros(len(self.tokens)),
+            self.token_features(places, self._change_log_odds),
+        )
+        odds = shipped_network("tokens").log_odds(features)
         garbled[places] = logistic(odds + self.engine_evidence[0][places])
         return garbled
 

@@ -49,8 +49,9 @@ class Corrector:
         from glossator.explain.repair.selection import changes_of
 
         found = self.misheard(documents)
+        odds = self._threshold("guess odds") if self._sure is None else None
         for collection in self.collections(documents):
-            changes = list(changes_of(collection, self.sure))
+            changes = list(changes_of(collection, self.sure, odds))
             places = collection.located([change.start for change in changes])
             for change, (number, shift) in zip(changes, places, strict=True):
                 found[number].append(Change(change.start + shift, change.end + shift, *change[2:]))

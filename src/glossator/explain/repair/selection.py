@@ -7,13 +7,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from glossator.arrays import Array, Ids
+from glossator.arrays import Array, Ids, expand
 from glossator.explain.repair.changes import Change
 from glossator.explain.repair.collection import Collection, Proposals
 from glossator.explain.repair.decoding.tokens import SPACED, TOUCHING
 from glossator.jit import kernel
 
 _WILDCARD = re.compile("[#?_*]")
+LEAST_GUESS = 0.2  # a less probable reading would hide the damage more often than it is worth
+_EVIDENT_DAMAGE = 20  # sure changes, without which a collection gets no guesses
 
 
 def likeliest(collection: Collection, least: float) -> Proposals:
@@ -26,10 +28,29 @@ def likeliest(collection: Collection, least: float) -> Proposals:
     return Proposals(*(column[chosen] for column in proposals))
 
 
-def changes_of(collection: Collection, sure: float) -> Iterator[Change]:
-    """With offsets into the joined text. A speck goes with a word beside it, which stays."""
+def with_guesses(collection: Collection, sure: float, odds: float) -> Proposals:
+    """The sure proposals, and those `odds` times as probable as that their words are right.
+
+    A wrong guess at a word that is garbled anyway breaks nothing.
+    """
+    chosen = likeliest(collection, min(sure, LEAST_GUESS))
+    is_kept = chosen.probabilities.round(4) >= sure
+    if is_kept.sum() >= _EVIDENT_DAMAGE and len(unsure := np.flatnonzero(~is_kept)):
+        numbers, members = expand(chosen.firsts[unsure], (chosen.lasts - chosen.firsts)[unsure])
+        by_token = collection.garbled_among(np.intersect1d(members, collection.doubtful_tokens))
+        garbled = np.zeros(len(unsure))
+        np.maximum.at(garbled, numbers, by_token[members])
+        is_kept[unsure] = chosen.probabilities[unsure] >= odds * (1 - garbled)
+    return Proposals(*(column[is_kept] for column in chosen))
+
+
+def changes_of(collection: Collection, sure: float, odds: float | None = None) -> Iterator[Change]:
+    """With offsets into the joined text. A speck goes with a word beside it, which stays.
+
+    Given `odds`, there are guesses among them.
+    """
     tokens, text, done = collection.tokens, collection.tokens.text, 0
-    chosen = likeliest(collection, sure)
+    chosen = likeliest(collection, sure) if odds is None else with_guesses(collection, sure, odds)
     is_spare = collection.is_free & ~tokens.is_mark[tokens.types]
     is_spare &= ~tokens.covered(chosen.firsts, chosen.lasts)
     readings = collection.spelt(chosen.firsts, chosen.lasts, chosen.readings)
