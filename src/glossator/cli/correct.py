@@ -56,7 +56,7 @@ def add_correction_options(parser: argparse.ArgumentParser) -> None:
         "--sure",
         type=_probability,
         metavar="P",
-        help="make only the changes that are at least this probable",
+        help="make only the changes that are at least this probable, and no guesses",
     )
     parser.add_argument(
         "--apart",

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import orjson
+
 from glossator.render.findings import Findings, Row
 from glossator.render.terminal.screen import Screen
 
@@ -24,7 +26,6 @@ _ESCAPES = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 # JSON allows these raw, but editors take some for line ends, and terminals others for commands.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029]")
 _UNSAFE_BYTES = (re.compile(rb"\xc2[\x80-\x9f]"), re.compile(rb"\xe2\x80[\xa8\xa9]"))  # in UTF-8
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 @dataclass(frozen=True)
@@ -88,12 +89,19 @@ class Output:
 
 
 def json_lines(rows: Iterable[Row]) -> str:
-    text = "".join([_encode(row) + "\n" for row in rows])
+    data = b"".join(map(_json_line, rows))
+    text = data.decode()
     # Searching the bytes first is three times as quick, and nearly always finds nothing.
-    data = text.encode(errors="surrogatepass")
     if b"\x7f" in data or any(pattern.search(data) for pattern in _UNSAFE_BYTES):
         return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     return text
+
+
+def _json_line(row: Row) -> bytes:
+    try:
+        return orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+    except TypeError:  # a lone surrogate, or an id of over 64 bits
+        return encoded(json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n")
 
 
 def encoded(text: str, encoding: str = "utf-8") -> bytes:

@@ -162,3 +162,22 @@ def test_real_scans_lose_their_errors(shared, name, least):
         errors(applied(p["text"], own), p["truth"]) for p, own in zip(passages, found, strict=True)
     )
     assert 1 - after / before >= least
+
+
+def test_a_name_is_mended_in_its_place_all_through_a_long_talk():
+    talk = ("we moved it all to cooper netties last year " + "and it went well " * 200) * 3
+    mended = corrected(talk, names=["Kubernetes"], noise="speech")
+    assert mended == talk.replace("cooper netties", "Kubernetes")
+
+
+def test_only_a_damaged_collection_gets_guesses_and_a_threshold_rules_them_out():
+    def probabilities(text, **options):
+        (changes,) = Corrector(**options).changes([Document("test", text, language="en")])
+        return sorted(change.probability for change in changes)
+
+    wrecked = "Tbe prisoner was cbnrgrd witb strnling a wntcb, aud a gnld rlng frorn a sbnp. "
+    wrecked += "He hnd bren sern at tbe dnnr by a pnlicrman, wbo tnnk bim tn tbe stntinn. "
+    guessed, sure = probabilities(SCAN * 4 + wrecked), probabilities(SCAN * 4 + wrecked, sure=0.5)
+    assert 0.2 <= guessed[0] < 0.5 <= sure[0]
+    assert [p for p in guessed if p >= 0.5] == sure
+    assert min(probabilities(wrecked[:60]), default=1) >= 0.5

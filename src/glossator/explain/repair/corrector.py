@@ -25,7 +25,8 @@ class Corrector:
     """The documents of one call learn from each other, as far as they are in one language.
 
     `names` are never changed, and are offered as readings. A change is made if its probability is
-    at least `sure`. In speech, which "auto" means for a transcript, names are matched by sound.
+    at least `sure`; with none given, a word that is surely garbled also gets its best guess.
+    In speech, which "auto" means for a transcript, names are matched by sound.
     """
 
     def __init__(

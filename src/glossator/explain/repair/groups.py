@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from glossator.index.store import Index
 
 MOST_AT_ONCE = 4_200_000  # characters; bounds memory
+_REACH = 10_000  # characters in which a gap to cut at is sought
 _OPENING = 3000  # characters that tell the language
 
 
@@ -60,13 +61,19 @@ def language_of_document(document: Document, index: Index | None) -> str:
     return language_of(tokenize(document.text[:_OPENING])).code
 
 
-def _pieces(number: int, document: Document, marked: Sequence[Span]) -> Iterator[Piece]:
-    text, start = document.text, 0
+def _pieces(number: int, document: Document, marked: Sequence[Span]) -> list[Piece]:
+    spans = stretches(document.text, MOST_AT_ONCE)
+    return [Piece(number, document, start, end, marked) for start, end in spans]
+
+
+def stretches(text: str, size: int) -> Iterator[Span]:
+    """The text in parts of at most `size` characters, cut at the best gap near each one's end."""
+    start, reach = 0, min(size // 2, _REACH)
     while start < len(text):
-        end = min(start + MOST_AT_ONCE, len(text))
+        end = min(start + size, len(text))
         if end < len(text):
-            cuts = (text.rfind(gap, max(start, end - 10_000), end) for gap in ("\n\n", ". ", " "))
+            cuts = (text.rfind(gap, end - reach, end) for gap in ("\n\n", ". ", " "))
             end = next((cut + 1 for cut in cuts if cut > start), end)
         if text[start:end].strip():
-            yield Piece(number, document, start, end, marked)
+            yield Span(start, end)
         start = end

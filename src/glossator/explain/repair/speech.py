@@ -12,8 +12,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from glossator.arrays import Array, Ids, expand
-from glossator.document import Document
+from glossator.document import Document, Span
 from glossator.explain.repair.changes import Change
+from glossator.explain.repair.groups import stretches
 from glossator.explain.repair.language.alphabet import plain
 from glossator.explain.repair.language.counts import pair_keys, values_of
 from glossator.explain.repair.language.lexicon import Lexicon, word_costs
@@ -33,6 +34,8 @@ _EVERYDAY, _SHORTEST = (
 _FUNCTION_WORD, _WELL_KNOWN = 6.0, 13.0  # the highest costs of such words
 _FURTHEST = 0.4  # the share of a run's broad sounds that may differ from the name's
 _CELLS = 20_000_000  # comparisons at once; bounds memory
+# Characters weighed together. Over a whole talk, a pet phrase recurs as a misheard name does.
+_STRETCH = 2500
 _NO_PART = ("um", "uh", "s")  # a hesitation, or the end of a possessive
 _JOINING = re.compile(r"[^\S\n]*[-\n]?[^\S\n]*")
 
@@ -227,7 +230,19 @@ class Matches:
 
 
 def misheard(document: Document, names: Names, sure: float) -> Iterator[Change]:
-    """Likeliest first. They may overlap."""
+    """Likeliest first in each stretch. They may overlap."""
+    for start, end in stretches(document.text, _STRETCH):
+        verbatim = tuple(
+            Span(max(first - start, 0), last - start)
+            for first, last in document.verbatim
+            if first < end and last > start
+        )
+        stretch = Document(document.source, document.text[start:end], verbatim=verbatim)
+        for change in _misheard_in(stretch, names, sure):
+            yield change._replace(start=change.start + start, end=change.end + start)
+
+
+def _misheard_in(document: Document, names: Names, sure: float) -> Iterator[Change]:
     matches = Matches(document, names)
     if len(matches.firsts):
         odds = shipped_network("speech").log_odds(matches.features())

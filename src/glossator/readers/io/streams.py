@@ -54,7 +54,8 @@ def reaching(name: str) -> Iterator[None]:
 def read_up_to(most: int, file: Any) -> bytes | None:
     """Everything in the file, or None if that is more than `most` bytes."""
     blocks, size = [], 0
-    while block := file.read(2**20):
+    # Blocks grow with the file, since a large one is dear to allocate for a small page.
+    while block := file.read(min(max(size, 2**17), 2**22)):
         blocks.append(block)
         if (size := size + len(block)) > most:
             return None
