@@ -80,6 +80,8 @@ def language_code(name: str | None) -> str | None:
 
 def number(value: object) -> float | None:
     """The value as a finite number, or None if it is missing or is no such thing."""
+    if value is None:  # common, and far quicker than the error
+        return None
     try:
         parsed = float(str(value).replace(",", "."))
     except ValueError:

@@ -72,7 +72,7 @@ def transcribe(source: Source) -> Transcript[int]:
 
 
 def box_of(attribute: Callable[[str], str | None]) -> Box | None:
-    left, top, width, height = (number(attribute(n)) for n in ("HPOS", "VPOS", "WIDTH", "HEIGHT"))
+    left, top, width, height = map(number, map(attribute, ("HPOS", "VPOS", "WIDTH", "HEIGHT")))
     if left is None or top is None or width is None or height is None:
         return None
     return left, top, left + width, top + height

@@ -67,10 +67,10 @@ class AltoWriter(XmlWriter):
         text, spans = self.document.text, self.document.words
         ending = {rewording.numbers[-1]: rewording.parts[-1] for rewording in found}
         opening = {rewording.numbers[0]: rewording.parts[0] for rewording in found}
+        # Looking for the name first spares nearly every word the parsing of its attributes.
+        marked = [(n, tag) for n, tag in enumerate(self._words) if "SUBS_TYPE" in tag.whole]
         halves = {
-            kind: [
-                n for n, tag in enumerate(self._words) if tag.attributes.get("SUBS_TYPE") == kind
-            ]
+            kind: [n for n, tag in marked if tag.attributes.get("SUBS_TYPE") == kind]
             for kind in ("HypPart1", "HypPart2")
         }
         wholes = {}
