@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from base64 import b64encode
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -44,7 +45,6 @@ def request(
 
     A login in the URL is sent to its host, and urllib3 drops it on a redirect to another.
     """
-    from urllib3 import make_headers
     from urllib3.exceptions import HTTPError
 
     name = without_secrets(url).partition("?")[0] if is_patient else without_secrets(url)
@@ -58,7 +58,7 @@ def request(
     sent = {**(headers or {}), "user-agent": agent}
     if login:
         pair = unquote(login if ":" in login else f"{login}:")
-        sent |= make_headers(basic_auth=pair, basic_auth_encoding="utf-8")
+        sent["authorization"] = f"Basic {b64encode(pair.encode()).decode()}"
     waits = WAITS_FOR_A_WIKI if is_patient else _WAITS
     longest = _LONGEST_WAIT_FOR_A_WIKI if is_patient else _LONGEST_WAIT
     try:
