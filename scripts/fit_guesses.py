@@ -27,11 +27,9 @@ def outcomes(name):
     found = defaultdict(lambda: [[] for _ in pairs])
     for collection in corrector.collections([pair.document for pair in pairs]):
         for odds in (None, *ODDS):
-            changes = list(changes_of(collection, corrector.sure, odds))
-            places = collection.located([change.start for change in changes])
-            for change, (number, shift) in zip(changes, places, strict=True):
-                moved = change._replace(start=change.start + shift, end=change.end + shift)
-                found[odds][number].append(moved)
+            own = found[odds]
+            for number, change in collection.located(changes_of(collection, corrector.sure, odds)):
+                own[number].append(change)
     for changes in found.values():
         *_, removed, mended, broken = measure(pairs, lambda _, own=changes: own, MOST_AT_ONCE)
         yield removed, broken / mended

@@ -18,6 +18,9 @@ class Change(NamedTuple):
     reading: str
     probability: float
 
+    def moved(self, shift: int) -> Change:
+        return self._replace(start=self.start + shift, end=self.end + shift)
+
 
 def correct(text: str, glosses: Iterable[WordGloss]) -> str:
     """`text` with each gloss's reading in place of its span, and nothing else changed.

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -27,6 +27,16 @@ _LEAST_POSTERIOR = 0.004  # of a change that is worth calibrating
 _MARKED = 5.0  # the cost of keeping a word that the user has marked as garbled
 _PRESUMED = 2.5  # log odds
 _COMMON = 8.5  # the cost of a word that is seldom a name
+
+
+class _Movable(Protocol):
+    @property
+    def start(self) -> int: ...
+
+    def moved(self, shift: int) -> Self: ...
+
+
+Found = TypeVar("Found", bound=_Movable)
 
 
 class Proposals(NamedTuple):
@@ -162,11 +172,12 @@ class Collection:
             if start < piece.end and end > piece.start and start < end
         ]
 
-    def located(self, starts: Sequence[int]) -> Iterator[tuple[int, int]]:
-        """For offsets into the joined text: the document's number, and what to add to them."""
-        offsets = self.tokens.offsets.tolist()
-        for i in (self.tokens.offsets.searchsorted(starts, "right") - 1).tolist():
-            yield self.pieces[i].number, self.pieces[i].start - offsets[i]
+    def located(self, found: Iterable[Found]) -> Iterator[tuple[int, Found]]:
+        """Spans of the joined text, each with its document's number and its offsets there."""
+        spans, offsets = list(found), self.tokens.offsets.tolist()
+        owners = self.tokens.offsets.searchsorted([span.start for span in spans], "right") - 1
+        for span, i in zip(spans, owners.tolist(), strict=True):
+            yield self.pieces[i].number, span.moved(self.pieces[i].start - offsets[i])
 
     @cached_property
     def _change_log_odds(self) -> Array:

@@ -52,10 +52,8 @@ class Corrector:
         found = self.misheard(documents)
         odds = self._threshold("guess odds") if self._sure is None else None
         for collection in self.collections(documents):
-            changes = list(changes_of(collection, self.sure, odds))
-            places = collection.located([change.start for change in changes])
-            for change, (number, shift) in zip(changes, places, strict=True):
-                found[number].append(Change(change.start + shift, change.end + shift, *change[2:]))
+            for number, change in collection.located(changes_of(collection, self.sure, odds)):
+                found[number].append(change)
         return list(map(without_overlaps, found))
 
     @property

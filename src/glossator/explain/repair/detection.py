@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from glossator.document import Document, Span
-from glossator.explain.repair.collection import Collection
 from glossator.explain.repair.corrector import Corrector, without_overlaps
 from glossator.explain.repair.suspects import Suspect, flagged, read_marked
 
@@ -38,7 +37,7 @@ class Detector:
             for changes in self._corrector.misheard(documents)
         ]
         for collection in self._corrector.collections(documents):
-            for number, suspect in _located(collection, flagged(collection, self._corrector.sure)):
+            for number, suspect in collection.located(flagged(collection, self._corrector.sure)):
                 found[number].append(suspect)
         return list(map(without_overlaps, found))
 
@@ -51,16 +50,9 @@ class Detector:
         for collection in self._corrector.collections(documents, marked) if any(marked) else ():
             inside = collection.in_joined_text([piece.marked for piece in collection.pieces])
             read = read_marked(collection, inside, self._corrector.sure)
-            for number, suspect in _located(collection, read):
+            for number, suspect in collection.located(read):
                 found[number, suspect.start, suspect.end] = suspect
         return [
             [found.get((number, start, end)) or Suspect(start, end, 1.0) for start, end in own]
             for number, own in enumerate(spans)
         ]
-
-
-def _located(collection: Collection, found: Iterable[Suspect]) -> Iterator[tuple[int, Suspect]]:
-    suspects = list(found)
-    places = collection.located([suspect.start for suspect in suspects])
-    for suspect, (number, shift) in zip(suspects, places, strict=True):
-        yield number, suspect.moved(shift)

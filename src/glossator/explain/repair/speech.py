@@ -239,7 +239,7 @@ def misheard(document: Document, names: Names, sure: float) -> Iterator[Change]:
         )
         stretch = Document(document.source, document.text[start:end], verbatim=verbatim)
         for change in _misheard_in(stretch, names, sure):
-            yield change._replace(start=change.start + start, end=change.end + start)
+            yield change.moved(start)
 
 
 def _misheard_in(document: Document, names: Names, sure: float) -> Iterator[Change]:

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from html import escape
 
-from glossator.document import Document
 from glossator.explain.repair.changes import Change
 from glossator.readers.io.sources import Source
 from glossator.readers.ocr import alto
-from glossator.readers.recognised import Box
+from glossator.readers.recognised import Box, Transcript
 from glossator.render.corrected.edits import Edit, Letters
 from glossator.render.corrected.rewording import Glyph, Rewording, figure, rewordings
-from glossator.render.corrected.tags import Identifiers, Tag, find_tags
+from glossator.render.corrected.tags import Identifiers, Tag
+from glossator.render.corrected.word_elements import WordElementWriter
 from glossator.render.corrected.writer import XmlWriter
 
 Attributes = dict[str, str | None]
@@ -22,17 +22,9 @@ Attributes = dict[str, str | None]
 _OF_THE_OLD_WORD: Attributes = dict.fromkeys(("CC", "SUBS_TYPE", "SUBS_CONTENT"))
 
 
-class AltoWriter(XmlWriter):
-    def parse(self, source: Source) -> Document:
-        return alto.parse(source)
-
-    def read(self) -> None:
-        transcript = alto.transcribe(self.source)
-        self.document, self._origins = transcript.document(self.source.name), transcript.origins
-
-    @cached_property
-    def _tags(self) -> list[Tag]:
-        return find_tags(self.stored.text)
+class AltoWriter(WordElementWriter, XmlWriter):
+    def transcribe(self, source: Source) -> Transcript[int]:
+        return alto.transcribe(source)
 
     @cached_property
     def _words(self) -> list[Tag]:

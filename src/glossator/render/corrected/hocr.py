@@ -7,16 +7,15 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from html import escape, unescape
 
-from glossator.document import Document
 from glossator.explain.repair.changes import Change
 from glossator.readers.io.sources import Source
 from glossator.readers.ocr import hocr
-from glossator.readers.recognised import Box
+from glossator.readers.recognised import Box, Transcript
 from glossator.render.corrected.edits import Edit, Letters, UnplacedError, letter_edits
 from glossator.render.corrected.rewording import Rewording, figure, rewordings
-from glossator.render.corrected.tags import COMMENT, ENTITY, TAG, Identifiers, Tag, find_tags
+from glossator.render.corrected.tags import COMMENT, ENTITY, TAG, Identifiers, Tag
 from glossator.render.corrected.view import Syntax, View
-from glossator.render.corrected.writer import Writer
+from glossator.render.corrected.word_elements import WordElementWriter
 
 _SYNTAX = Syntax(
     re.compile(f"{COMMENT}|{TAG}|{ENTITY}", re.DOTALL),
@@ -28,19 +27,11 @@ _OF_THE_OLD_SHAPE = ("cuts", "poly", "x_bboxes")
 _STYLES = ("b", "em", "i", "strong", "sub", "sup", "u")
 
 
-class HocrWriter(Writer):
+class HocrWriter(WordElementWriter):
     is_markup = True
 
-    def parse(self, source: Source) -> Document:
-        return hocr.parse(source)
-
-    def read(self) -> None:
-        transcript = hocr.transcribe(self.source)
-        self.document, self._origins = transcript.document(self.source.name), transcript.origins
-
-    @cached_property
-    def _tags(self) -> list[Tag]:
-        return find_tags(self.stored.text)
+    def transcribe(self, source: Source) -> Transcript[int]:
+        return hocr.transcribe(source)
 
     @cached_property
     def _words(self) -> list[Tag]:
