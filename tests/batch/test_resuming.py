@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,8 @@ from servers import site as site
 
 from glossator import UsageError
 from glossator.batch import Tables, plan, resumable, run
+from glossator.batch.destinations import Folder
+from glossator.batch.parts import Parts
 from glossator.workers import Workers
 
 
@@ -48,6 +51,23 @@ def test_only_the_missing_part_is_done(number):
     kept = stamps(OUT)
     assert run(Moody(), source, OUT, "parquet").documents == 5
     assert boats(OUT) == list("ABCDE") and stamps(OUT).items() > kept.items()
+
+
+@pytest.mark.parametrize("files_written", [0, 1, 2])
+def test_a_late_worker_that_is_stopped_midway_takes_no_rows_away(monkeypatch, files_written):
+    """A worker that was given up for dead writes its part after another has finished it."""
+    source, calls = crawl("a.warc.gz", "A"), []
+    write_part, write_file = Parts.write, Folder.write
+    with monkeypatch.context() as patch:
+        patch.setattr(Parts, "write", lambda *call: calls.append(call) or write_part(*call))
+        run(Moody(), source, OUT, "parquet")
+    allowed = iter(range(files_written))
+    with monkeypatch.context() as patch, suppress(StopIteration):
+        patch.setattr(Folder, "write", lambda *call: (next(allowed), write_file(*call)))
+        write_part(*calls[0])
+    assert boats(OUT) == ["A"]
+    assert run(Moody(), source, OUT, "parquet").documents == 1
+    assert boats(OUT) == ["A"]
 
 
 def test_namesakes_do_not_collide_and_a_repeat_counts_once():

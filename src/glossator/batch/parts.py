@@ -1,7 +1,8 @@
 """The files of results in an output folder, each with a receipt.
 
-The receipt is written first, and a part is finished once both exist, so a kill at any moment never
-causes a file of results to be written twice.
+A part is finished once both exist. A new part's receipt is written first, so a kill at any moment
+never causes its results to be written twice. Results are replaced but never removed: a worker that
+was given up for dead may still write its part, after another has done so, and be stopped midway.
 """
 
 from __future__ import annotations
@@ -57,10 +58,15 @@ class Parts:
             "is_last": is_last,
             "unreached": unreached,
         }
-        content = self._content(outcome)
-        self.folder.remove(self._results(number))
-        self.folder.write(self._receipt(number), json.dumps(receipt).encode())
-        self.folder.write(self._results(number), content)
+        files = [
+            (self._receipt(number), json.dumps(receipt).encode()),
+            (self._results(number), self._content(outcome)),
+        ]
+        if self.folder.has(self._results(number)):
+            self.folder.remove(self._receipt(number))
+            files.reverse()  # so that the new receipt never vouches for the old results
+        for name, content in files:
+            self.folder.write(name, content)
 
     def _content(self, outcome: Outcome) -> bytes:
         if self.task.output.format != "parquet":
