@@ -10,7 +10,7 @@ import shutil
 import subprocess
 import time
 from base64 import b64decode
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 
 import pytest
@@ -211,12 +211,16 @@ class Firefox:
 
     def download(self, key):
         self.press(key)
-        file = eventually(
-            lambda: next((f for f in self._folder.glob("*.csv") if f.stat().st_size), None)
-        )
-        content = file.read_bytes()
-        file.unlink()
-        return content
+        return eventually(self._take_download)
+
+    def _take_download(self):
+        """An empty file keeps the name, until the finished one takes its place."""
+        for file in self._folder.glob("*.csv"):
+            with suppress(FileNotFoundError):
+                if content := file.read_bytes():
+                    file.unlink()
+                    return content
+        return None
 
     def screenshot(self):
         return b64decode(self._in_tab("browsingContext.captureScreenshot")["data"])

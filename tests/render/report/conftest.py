@@ -21,18 +21,34 @@ class Report:
     """A report, open in a browser."""
 
     def __init__(self, browser, url, size):
-        self.browser, self.evaluate, self.press = browser, browser.evaluate, browser.press
+        self.browser, self.evaluate = browser, browser.evaluate
         browser.open(url, *size)
-        self._await_new_page()
+        self._arrive()
 
     def reload(self):
+        self.await_address()
         self.browser.reload()
-        self._await_new_page()
+        self._arrive()
 
-    def _await_new_page(self):
-        """Firefox may take the last page's change of address for the end of the loading."""
-        self.until('!window.shows && document.readyState === "complete"')
+    def _arrive(self):
+        assert self.evaluate('!window.shows && document.readyState === "complete"')
         self.evaluate(HELPERS)
+        self._await_drawing()
+
+    def await_address(self):
+        """Before leaving a page. Firefox takes a late change of its address for the end of the
+        next page's loading. Timers of one length run in the order in which they were set."""
+        self.evaluate("new Promise((done) => setTimeout(done, ADDRESS_DELAY))")
+
+    def _await_drawing(self):
+        """Scroll events and resize observers run with the next frame."""
+        self.evaluate(
+            "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        )
+
+    def press(self, *keys):
+        self.browser.press(*keys)
+        self._await_drawing()
 
     def each(self, selector, expression):
         return self.evaluate(f"$$({json.dumps(selector)}).map(e => {expression})")
@@ -48,6 +64,7 @@ class Report:
     def click(self, selector):
         assert self.shows(selector)
         self.browser.click_at(*self.each(selector, "middle(e)")[0])
+        self._await_drawing()
 
     def until(self, expression):
         return eventually(lambda: self.evaluate(expression))
@@ -77,13 +94,19 @@ def browser(request, tmp_path_factory):
 @pytest.fixture
 def show(browser, tmp_path):
     """Opens a report. The test fails if the page meets an error or loads anything."""
+    opened = []
 
     def open_report(html, size=DESKTOP):
-        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.html"
+        path = tmp_path / f"{len(opened)}.html"
         path.write_text(html, "utf-8")
-        return Report(browser, path.as_uri(), size)
+        if opened:
+            opened[-1].await_address()
+        opened.append(Report(browser, path.as_uri(), size))
+        return opened[-1]
 
     browser.faults.clear()
     yield open_report
     browser.evaluate("localStorage.clear()")
+    if opened:
+        opened[-1].await_address()
     assert browser.faults == []
