@@ -16,7 +16,7 @@ import numpy as np
 from glossator.arrays import Array, Ids
 from glossator.document import Document
 from glossator.errors import InputError
-from glossator.index.array_folder import writing
+from glossator.index.array_folder import WriteError, writing
 from glossator.index.build.columns import number_column, row_column, write_table
 from glossator.index.build.languages import count_languages
 from glossator.index.build.titles import (
@@ -26,6 +26,7 @@ from glossator.index.build.titles import (
     with_paths,
     write_pages,
 )
+from glossator.index.build.workspace import UNFINISHED
 from glossator.index.keys import BLANK, Keys
 from glossator.index.phrases import words_of
 from glossator.index.rows import (
@@ -79,12 +80,15 @@ def make_shard(task: ShardTask) -> Shard:
     """Write the shard, whole or not at all, unless it is there already."""
     if not task.folder.exists():
         with writing():
-            staged = Path(tempfile.mkdtemp(prefix="unfinished-", dir=task.folder.parent))
+            staged = Path(tempfile.mkdtemp(prefix=UNFINISHED, dir=task.folder.parent))
         try:
             shard = _write_shard(task, staged)
             with writing():
                 (staged / "shard.json").write_text(json.dumps(asdict(shard)), "ascii")
                 staged.rename(task.folder)
+        except WriteError:
+            if not task.folder.exists():  # or else a worker with the same task was quicker
+                raise
         finally:
             shutil.rmtree(staged, ignore_errors=True)
     return Shard.load(task.folder)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -25,7 +24,7 @@ from glossator.index.build.sampling import write_contexts
 from glossator.index.build.shards import Shard, make_shard
 from glossator.index.build.staging import Input, Staging, likely_language
 from glossator.index.build.titles import FILE, common_folder
-from glossator.index.build.workspace import NothingToIndexError, workspace
+from glossator.index.build.workspace import UNFINISHED, NothingToIndexError, discard, workspace
 from glossator.index.format import MANIFEST, check_replaceable, publish, read_manifest
 from glossator.readers.formats import format_of, is_archive
 from glossator.readers.io.addresses import without_secrets
@@ -82,7 +81,7 @@ class Build:
             if not self.language and (commonest := commonest_language(counts)) != language:
                 staging, shards = self._read(inputs, folder, commonest)
             self._require_whole(staging, shards)
-            arrays = ArrayFolder(folder / "unfinished-assembly/arrays")
+            arrays = ArrayFolder(folder / f"{UNFINISHED}assembly/arrays")
             totals = self._assemble(shards, folder, arrays, self.jobs or available_cores())
             publish(arrays, self._describe(inputs, staging, shards) | totals, self.path)
 
@@ -128,7 +127,7 @@ class Build:
         if faulty:
             for shard in shards:
                 if shard.errors:  # its input may be mended without a change of size or date
-                    shutil.rmtree(staging.folder / shard.name, ignore_errors=True)
+                    discard(staging.folder / shard.name)
             raise InputError(
                 str(self.path),
                 f"was not written, because {faulty[0]} could not be read whole. Mend it or leave "

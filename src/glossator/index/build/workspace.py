@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -12,6 +13,7 @@ from filelock import FileLock, Timeout
 from glossator.errors import InputError
 from glossator.index.array_folder import writing
 
+UNFINISHED = "unfinished-"  # begins the name of each folder that a rerun can't use
 _LOCK = "glossator-build.lock"
 
 
@@ -44,9 +46,18 @@ def workspace(index: Path) -> Iterator[Path]:
         raise
     finally:
         if not is_worth_keeping or not any(folder.glob("*/shard.json")):
+            for shard in list(folder.glob("*/shard.json")):
+                discard(shard.parent)
             shutil.rmtree(folder, ignore_errors=True)
 
 
+def discard(folder: Path) -> None:
+    """Renames it first, so that no half-removed folder can pass for a shard: neither after a kill,
+    nor when a worker that outlived its build goes on to finish it."""
+    with suppress(OSError):
+        shutil.rmtree(folder.rename(folder.with_name(UNFINISHED + os.urandom(8).hex())))
+
+
 def _remove_unfinished(folder: Path) -> None:
-    for unfinished in folder.glob("unfinished-*"):
-        shutil.rmtree(unfinished, ignore_errors=True)
+    for unfinished in list(folder.glob(f"{UNFINISHED}*")):
+        discard(unfinished)
