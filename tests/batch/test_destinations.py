@@ -8,7 +8,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -81,7 +80,8 @@ def test_no_advice_is_to_delete_the_inputs():
 
 @pytest.mark.parametrize("name", ["out/", "memory://locked/out/"])
 def test_a_folder_takes_one_run_at_a_time(name, monkeypatch):
-    monkeypatch.setattr(locks, "_BEAT_SECONDS", 0.2)
+    monkeypatch.setattr(locks, "_BEAT_SECONDS", 0.02)
+    monkeypatch.setattr(locks, "_MISSED_BEATS", 3000)  # the first beat that is seen ends the wait
     with locks.locked(Folder.at(name)), pytest.raises(GlossatorError, match="another run"):
         run(Tables(), "site", name)
     with locks.locked(Folder.at(name)):
@@ -139,8 +139,7 @@ def test_a_full_output_is_named():
 def test_sigterm_leaves_no_draft():
     Path("long.jsonl").write_text('{"text": "The club keeps two boats."}\n' * 400_000)
     with subprocess.Popen([PROGRAM, "segment", "long.jsonl", "-o", "out.jsonl", "-j1"]) as process:
-        wait_until(lambda: list(Path().glob(".*.unfinished")))
-        time.sleep(0.1)
+        wait_until(lambda: any(draft.stat().st_size for draft in Path().glob(".*.unfinished")))
         process.send_signal(signal.SIGTERM)
     assert process.returncode == 143
     assert sorted(path.name for path in Path().iterdir()) == ["long.jsonl", "site"]

@@ -8,7 +8,6 @@ import random
 import resource
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -184,6 +183,7 @@ def test_a_full_disk_leaves_the_earlier_index(room):
     done = subprocess.run(
         [GLOSSATOR, "index", "build", write_large_dump("a.xml", 1), "-o", "out.index", "-j1"],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # Python would keep a cut-off file
         capture_output=True,
         text=True,
     )
@@ -193,6 +193,16 @@ def test_a_full_disk_leaves_the_earlier_index(room):
     assert fingerprint() == earlier
 
 
+KILLED_IN_THE_FIFTH_SHARD = """
+import itertools, os
+from glossator.cli.main import main
+from glossator.index.build import shards
+write, numbers = shards._write_contexts, itertools.count(1)
+shards._write_contexts = lambda *a: write(*a) if next(numbers) < 5 else os.kill(os.getpid(), 9)
+main()
+"""
+
+
 def test_a_killed_build_leaves_the_earlier_index_and_resumes_to_what_two_cores_build():
     dumps = [write_large_dump(name, 9) for name in ("a.xml", "b.xml")]
     command = [GLOSSATOR, "index", "build", *dumps]
@@ -200,11 +210,8 @@ def test_a_killed_build_leaves_the_earlier_index_and_resumes_to_what_two_cores_b
     build("dump.xml.bz2")
     earlier = fingerprint()
 
-    with subprocess.Popen([*command, "-o", "out.index", "--jobs", "1"]) as process:
-        while len(list(Path(".out.index.building").glob("[0-9a-f]*/shard.json"))) < 4:
-            assert process.poll() is None
-            time.sleep(0.002)
-        process.kill()
+    killed = [sys.executable, "-c", KILLED_IN_THE_FIFTH_SHARD, *command[1:]]
+    assert subprocess.run([*killed, "-o", "out.index", "--jobs", "1"]).returncode == -9
     assert fingerprint() == earlier
 
     # The first file was finished, so it isn't read again: spoiling it unnoticed changes nothing.

@@ -112,7 +112,8 @@ def test_with_no_room_anywhere_the_error_says_so_and_no_draft_is_left(path, tmp_
     done = subprocess.run(
         [sys.executable, "-c", OPEN, path],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)),
-        env=os.environ | {"TMPDIR": str(tmp_path)},
+        # Python would keep a cut-off file of bytecode.
+        env=os.environ | {"TMPDIR": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"},
         capture_output=True,
         text=True,
     )
