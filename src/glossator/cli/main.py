@@ -82,16 +82,27 @@ def main(arguments: Sequence[str] | None = None) -> int:
 @contextmanager
 def _ending_tidily() -> Iterator[None]:
     """A request to end unwinds the run as Ctrl-C does, so that drafts and workers go too."""
+    requests: list[BaseException] = []
 
     def end(number: int, _: object) -> None:
-        signal.signal(number, signal.SIG_IGN)  # a second one must not stop the tidying
-        raise SystemExit(128 + number)
+        if number == signal.SIGINT:
+            requests.append(KeyboardInterrupt())
+        else:
+            signal.signal(number, signal.SIG_IGN)  # a second one must not stop the tidying
+            requests.append(SystemExit(128 + number))
+        raise requests[-1]
 
     with ExitStack() as undo:
-        for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
-            if current_thread() is main_thread() and signal.getsignal(number) == signal.SIG_DFL:
+        for number in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+            is_free = signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler)
+            if current_thread() is main_thread() and is_free:
                 undo.callback(signal.signal, number, signal.signal(number, end))
-        yield
+        try:
+            yield
+        except Exception:
+            if requests:  # DuckDB raises an error of its own in place of the handler's
+                raise requests[-1] from None
+            raise
 
 
 def _run(arguments: Sequence[str]) -> int:
