@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from multiprocessing.util import Finalize
 from typing import Any, TypeVar
@@ -21,6 +22,7 @@ class Cluster:
     def __init__(self, address: str) -> None:
         self._dask = require("distributed", "dask")
         self._address = address
+        self._awaited = 0  # calls that have given no result
         try:
             self._dask.comm.get_address_host_port(address)
         except ValueError as error:
@@ -38,11 +40,25 @@ class Cluster:
         return max(1, sum(self._ask(self._client.nthreads).values()))
 
     def submit(self, call: Callable[[], Result]) -> Callable[[], Result]:
-        future = self._ask(partial(self._client.submit, _run_in_child, call, pure=False))
-        return partial(self._ask, future.result)
+        self._awaited += 1
+        client = self._client
+        future = self._ask(partial(client.submit, _run_in_child, call, client.id, pure=False))
+
+        def wait() -> Result:
+            result: Result = self._ask(future.result)
+            self._awaited -= 1
+            return result
+
+        return wait
 
     def close(self) -> None:
-        self._client.close()
+        """Dask lets a task that has begun run on, and ours would write beside the next run."""
+        try:
+            if self._awaited and self._client.status == "running":
+                with suppress(OSError):  # the scheduler has just been lost
+                    self._client.run(_stop_calls, self._client.id, on_error="ignore")
+        finally:
+            self._client.close()
 
     def _ask(self, request: Callable[[], Any]) -> Any:
         try:
@@ -57,6 +73,10 @@ class Cluster:
             ) from error
 
 
-def _run_in_child(call: Callable[[], Result]) -> Result:
+def _run_in_child(call: Callable[[], Result], client: str) -> Result:
     """A bad input then can't take the Dask worker down, and its threads don't share a GIL."""
-    return _CHILDREN.run(call)
+    return _CHILDREN.run(call, client)
+
+
+def _stop_calls(client: str) -> None:
+    _CHILDREN.stop(client)

@@ -37,15 +37,18 @@ class Children:
     def __init__(self, idle_seconds: float | None = None) -> None:
         self._idle_seconds = idle_seconds
         self._executors: dict[int, ProcessPoolExecutor] = {}
+        self._owners: dict[int, str] = {}  # of the call that each thread is running
+        self._stopped_owners: set[str] = set()
         self._lock = threading.Lock()
         self._is_closed = False
 
-    def run(self, call: Callable[[], Result]) -> Result:
+    def run(self, call: Callable[[], Result], owner: str = "") -> Result:
         thread = threading.get_ident()
         try:
             with self._lock:
-                if self._is_closed:
+                if self._is_closed or owner in self._stopped_owners:
                     raise WorkerLostError("the workers were stopped")
+                self._owners[thread] = owner
                 if thread not in self._executors:
                     self._executors[thread] = self._start()
                 _shield_from_interrupt()
@@ -58,15 +61,24 @@ class Children:
             raise WorkerLostError(
                 "a worker process died, most likely for want of memory; try fewer jobs"
             ) from error
+        finally:
+            with self._lock:
+                self._owners.pop(thread, None)
         return result
+
+    def stop(self, owner: str) -> None:
+        """Kill the children that run this owner's calls, and refuse its later ones."""
+        with self._lock:
+            self._stopped_owners.add(owner)
+            own = [thread for thread in self._executors if self._owners.get(thread) == owner]
+            executors = [self._executors.pop(thread) for thread in own]
+        _kill(executors)
 
     def close(self) -> None:
         with self._lock:
             self._is_closed = True
             executors = list(self._executors.values())
-        _stopped[:] = [vars(executor).copy() for executor in executors]
-        for executor in executors:
-            executor.shutdown(kill_workers=True)
+        _kill(executors)
 
     def _start(self) -> ProcessPoolExecutor:
         return ProcessPoolExecutor(
@@ -90,6 +102,12 @@ class Processes:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._children.close()
         self._threads.shutdown()
+
+
+def _kill(executors: list[ProcessPoolExecutor]) -> None:
+    _stopped[:] = [vars(executor).copy() for executor in executors]
+    for executor in executors:
+        executor.shutdown(kill_workers=True)
 
 
 @contextmanager
