@@ -60,6 +60,7 @@ _BINARY = ("epub", "pdf", "slides", "word", "workbook")
 _CONVERTED = (*_BINARY, "latex")
 _TEXTS = ("hocr", "html", "jats", "markdown", "notebook", "plain", "subtitles", "wikitext")
 _PAGES = (*_TEXTS, *_CONVERTED)  # one document each
+_HTML_HEAD_BYTES = 2**14  # enough to tell that a file named as a page is something else
 _ARCHIVES = (".arc", ".jsonl", ".ndjson", ".tar", ".wacz", ".warc", ".xml")
 
 
@@ -134,7 +135,7 @@ def format_of(source: Source) -> str | None:
         name = "html"
     if name not in (None, "html", "jsonl", *_BINARY):
         return name
-    head = source.head().lstrip()
+    head = (source.head(_HTML_HEAD_BYTES) if name == "html" else source.head()).lstrip()
     if binary := openings.binary_format(head):
         return binary
     if name == "html":

@@ -30,6 +30,7 @@ _MODULUS = 1 << 64
 _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse; 2^64 over the golden ratio
 _INVERSE = pow(_BASE, -1, _MODULUS)
 _BATCH = 1 << 13  # tokens at a time, so that memory stays flat
+_USUAL_LENGTH = 1 << 16  # characters in a batch, for which the powers are kept
 _SLOT_BITS = 17  # 2 MB for a language
 _LANGUAGES_REMEMBERED = 8
 
@@ -56,9 +57,8 @@ class _Memory:
         with self._lock:
             known, keys = self._slots.take(slots, axis=0).T
             if len(missing := (known != hashes).nonzero()[0]):
-                new, numbers = np.unique(hashes.take(missing), return_inverse=True)
-                tokens = np.empty(len(new), np.intp)
-                tokens[numbers] = missing
+                new, places, numbers = distinct_keys(hashes.take(missing))
+                tokens = missing.take(places)
                 spans = zip(starts.take(tokens).tolist(), ends.take(tokens).tolist(), strict=True)
                 new_keys = self._keys_of([text[start:end] for start, end in spans])
                 keys[missing] = new_keys.take(numbers)
@@ -85,10 +85,30 @@ def _hashes(codes: Array, starts: Ids, ends: Ids) -> Array:
         batch = slice(first, first + _BATCH)
         low, high = starts.item(first), ends[batch].max().item()
         begins, length = starts[batch] - low, high - low
-        powers = np.full(length + 1, _BASE, np.uint64).cumprod()
+        powers, inverses = _USUAL_POWERS if length < _USUAL_LENGTH else _powers(length + 1)
         sums = np.zeros(length + 1, np.uint64)
-        np.cumsum(codes[low:high] * powers[:-1], out=sums[1:])
-        # Dividing by base^begin is multiplying by base^(length + 1 - begin), and by a constant.
-        shifts = powers.take(length - begins) * np.uint64(pow(_INVERSE, length + 1, _MODULUS))
-        hashes[batch] = (sums.take(ends[batch] - low) - sums.take(begins)) * shifts
+        np.multiply(codes[low:high], powers[1 : length + 1], out=sums[1:])
+        sums.cumsum(out=sums)
+        hashes[batch] = (sums.take(ends[batch] - low) - sums.take(begins)) * inverses.take(begins)
     return hashes
+
+
+def _powers(count: int) -> Array:
+    """A row of the base's powers from the 0th, and a row of their inverses."""
+    factors = np.array([[_BASE], [_INVERSE]], np.uint64).repeat(count, axis=1)
+    factors[:, 0] = 1
+    return factors.cumprod(axis=1, out=factors)
+
+
+_USUAL_POWERS = tuple(_powers(_USUAL_LENGTH))
+
+
+def distinct_keys(keys: Array) -> tuple[Array, Ids, Ids]:
+    """As `np.unique` in half its time: the sorted keys, a place of each, and each place's number."""
+    order = keys.argsort()
+    ordered = keys.take(order)
+    is_first = np.ones(len(keys), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+    firsts, numbers = is_first.nonzero()[0], np.empty(len(keys), np.intp)
+    numbers[order] = is_first.cumsum() - 1
+    return ordered.take(firsts), order.take(firsts), numbers

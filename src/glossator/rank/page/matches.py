@@ -5,13 +5,12 @@ A match has a row for each table and a column for each passage, and is 0 where n
 
 from __future__ import annotations
 
-from itertools import repeat
-
 import numpy as np
 
 from glossator.arrays import Array, expand
 from glossator.linear import Features
 from glossator.rank.page.comparison import PageComparison
+from glossator.rank.page.keys import distinct_keys
 from glossator.rank.page.terms import SharedTerms, marks, rarity
 from glossator.rank.page.texts import BODY
 
@@ -114,11 +113,14 @@ def _phrases(page: PageComparison, terms: SharedTerms) -> Array:
     owners = np.concatenate([page.texts.passages.owners, count + cells.tables])
     is_shared = columns < terms.others
     at = (is_shared[:-1] & is_shared[1:] & (owners[:-1] == owners[1:])).nonzero()[0]
-    phrases, owners = (columns[:-1] * terms.width + columns[1:]).take(at).tolist(), owners.take(at)
+    phrases, owners = (columns[:-1] * terms.width + columns[1:]).take(at), owners.take(at)
+    distinct, _, numbers = distinct_keys(phrases)
     in_prose = owners.searchsorted(count)
-    shared = set(phrases[:in_prose]).intersection(phrases[in_prose:])
-    numbers = {phrase: number for number, phrase in enumerate(shared, 1)}  # 0 is for the others
-    places = np.fromiter(map(numbers.get, phrases, repeat(0)), np.intp) + owners * (len(shared) + 1)
-    has = marks(places, (count + len(page.tables), len(shared) + 1))[:, 1:]
+    is_in_prose, is_in_tables = np.zeros((2, len(distinct)), bool)
+    is_in_prose[numbers[:in_prose]] = is_in_tables[numbers[in_prose:]] = True
+    is_common = is_in_prose & is_in_tables
+    numbers = (is_common.cumsum() * is_common).take(numbers)  # 0 is for the others
+    width = np.count_nonzero(is_common) + 1
+    has = marks(owners * width + numbers, (count + len(page.tables), width))[:, 1:]
     weights = rarity(has[:count].sum(axis=0), count) / has[count:].sum(axis=0)
     return np.asarray((has[count:] * weights).dot(has[:count].T))

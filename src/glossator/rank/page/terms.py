@@ -57,7 +57,7 @@ class SharedTerms:
         self.frequencies = self.in_prose.sum(axis=0)
         self.rarity = rarity(self.frequencies, count)
         self.contrast = 1 / np.maximum(self.in_table.sum(axis=0), 1)  # low if other tables have it
-        kinds = np.append(page.texts.kinds.take(self.terms), STOP_WORD)
+        kinds = np.concatenate([page.texts.kinds.take(self.terms), [STOP_WORD]])
         is_kind = (np.minimum(kinds, WORD) == _KINDS).astype(np.float32)
         self.is_word, self.is_year, self.is_figure, self.is_small_number = is_kind
 

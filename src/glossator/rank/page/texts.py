@@ -11,7 +11,7 @@ import numpy as np
 
 from glossator.arrays import Array, Ids, expand
 from glossator.document import Passage, Table
-from glossator.rank.page.keys import KIND_MASK, STOP_WORD, term_keys
+from glossator.rank.page.keys import KIND_MASK, STOP_WORD, distinct_keys, term_keys
 from glossator.text.languages import Language, language_named, language_of
 from glossator.text.tokens import Tokens, find_tokens, from_code_points
 
@@ -87,9 +87,8 @@ class PageTexts:
 
         keys = term_keys(language, text, codes, starts, ends)
         kept = (keys != STOP_WORD).nonzero()[0]
-        distinct, ids = np.unique(keys.take(kept), return_inverse=True)
-        samples, bounds = np.empty(len(distinct), np.intp), kept.searchsorted(token_bounds)
-        samples[ids] = kept
+        distinct, samples, ids = distinct_keys(keys.take(kept))
+        bounds, spans = kept.searchsorted(token_bounds), spans.take(kept, axis=0)
 
         first_heading, first_cell = bounds[count], bounds[2 * count]
         cell_lengths = _lengths(bounds[2 * count :])
@@ -111,7 +110,7 @@ class PageTexts:
             kinds=(distinct & KIND_MASK).astype(np.intp),
             language=language,
             text=text,
-            spans=spans.take(kept[:first_heading], axis=0),
+            spans=spans[:first_heading],
             samples=spans.take(samples, axis=0),
         )
 

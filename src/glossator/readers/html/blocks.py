@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from typing import Literal
 
 from turbohtml import Comment, Element, Node, Text
 
@@ -33,8 +33,8 @@ _PARAGRAPH_BREAK = re.compile(rf"{BREAK}[^\S{BREAK}]*+{BREAK}")
 _LETTER = re.compile(r"[^\W\d_]")
 _SENTENCE_END = re.compile(r"[.!?:;。！？：।؟][\"'”’)»」]*\Z")
 _NOTE_LISTS = (
-    ":is(div, ol, ul, dl, section, aside, p):is([role^=doc-endnote],"
-    " [class*=ref]:is(.references, .reflist, .refbegin), .footnotes, .footnote)"
+    "[class]:is(div, ol, ul, dl, section, aside, p):is(.references, .reflist, .refbegin,"
+    " .footnotes, .footnote), [role^=doc-endnote]:is(div, ol, ul, dl, section, aside, p)"
 )
 _LONGEST_LIST = 1500  # characters; a longer list is cut between its items
 _ITEM_END = "\x1d"  # white space, like BREAK
@@ -46,11 +46,7 @@ _BLOCKS_OUTSIDE_ROWS = BLOCKS - TABLE_PARTS | {"table"}
 _SECTION_NUMBER = re.compile(r"(?:item|note|part) \w{1,4}[.:]?", re.IGNORECASE)
 
 
-class Role(Enum):
-    HEADING = auto()
-    PROSE = auto()
-    TABLE = auto()
-    OTHER = auto()  # menus, captions, notes and stray words
+Role = Literal["heading", "prose", "table", "other"]  # "other" is menus, captions, notes and so on
 
 
 @dataclass(slots=True, eq=False)
@@ -90,11 +86,9 @@ class _Walk:
         first, holders = len(self.blocks), self.holders
         run: list[Node] = []
         for node in container.children:
-            if isinstance(node, Text):
-                if run or not node.data.isspace():
+            if type(node) is not Element:  # `isinstance` is slow to say no
+                if type(node) is Text and (run or not node.data.isspace()):
                     run.append(node)
-            elif not isinstance(node, Element):
-                continue
             elif (tag := node.tag) in BLOCKS or node in holders:
                 if run:
                     self._add_run(run, "".join([part.text for part in run]))
@@ -111,8 +105,8 @@ class _Walk:
             self._add_run(run, "".join([part.text for part in run]))
         if container in self.note_lists:
             for block in self.blocks[first:]:
-                if block.role is Role.PROSE:
-                    block.role, block.kind = Role.OTHER, None
+                if block.role == "prose":
+                    block.role, block.kind = "other", None
 
     def _add_whole(self, element: Element, tag: str) -> bool:
         """Add the element's blocks, unless that takes a visit to its children."""
@@ -127,9 +121,9 @@ class _Walk:
             self._add_code(lines_of(element), (element,))
         elif text := text_of(element) if is_holder else squeeze(element.text):
             if len(text) > LONGEST_HEADING:
-                self.blocks.append(Block(Role.PROSE, text, (element,)))
+                self.blocks.append(Block("prose", text, (element,)))
             else:
-                self.blocks.append(Block(Role.HEADING, text, (element,), level=int(tag[1])))
+                self.blocks.append(Block("heading", text, (element,), level=int(tag[1])))
         return True
 
     def _add_table(self, table: Element) -> bool:
@@ -138,14 +132,14 @@ class _Walk:
         if kind is Kind.DATA:
             complete_values(cells)
             text = "\n".join(filter(str.strip, map("\t".join, cells.texts)))
-            self.blocks.append(Block(Role.TABLE, text, (), cells=cells))
+            self.blocks.append(Block("table", text, (), cells=cells))
         elif kind is Kind.CODE:
             lines = [row[-1] for row in cells.rows if row]
             self._add_code("\n".join(map(lines_of, lines)).strip("\n"), lines)
         elif kind is Kind.ITEMS or (len(cells.rows) <= 2 and _is_title(cells)):
             for row, texts in zip(cells.rows, cells.texts, strict=True):
                 if text := " ".join(filter(None, texts)):
-                    self.blocks.append(Block(Role.PROSE, text, row, is_line=kind is Kind.LAYOUT))
+                    self.blocks.append(Block("prose", text, row, is_line=kind is Kind.LAYOUT))
         else:
             return False
         return True
@@ -153,7 +147,7 @@ class _Walk:
     def _add_list(self, element: Element) -> None:
         children = element.children
         if self.holders.isdisjoint(children):
-            texts = [child.text for child in children if not isinstance(child, Comment)]
+            texts = [child.text for child in children if type(child) is not Comment]
         else:
             space_blocks(element, BLOCKS, _ITEM_END)
             texts = element.text.split(_ITEM_END)
@@ -161,16 +155,14 @@ class _Walk:
         nodes: Sequence[Node] = (element,)
         is_prose = element not in self.note_lists and is_own_text(" ".join(items), nodes)
         for text in _group(items):
-            block = Block(Role.PROSE, text, nodes, kind="list")
-            self.blocks.append(block if is_prose else Block(Role.OTHER, text, nodes))
+            block = Block("prose", text, nodes, kind="list")
+            self.blocks.append(block if is_prose else Block("other", text, nodes))
             nodes = ()
 
     def _add_code(self, text: str, nodes: Sequence[Node]) -> None:
         if text:
             is_prose = _reads_as_prose(text) and is_own_text(text, nodes)
-            self.blocks.append(
-                Block(Role.PROSE if is_prose else Role.OTHER, text, nodes, kind="code")
-            )
+            self.blocks.append(Block("prose" if is_prose else "other", text, nodes, kind="code"))
 
     def _add_run(self, nodes: Sequence[Node], whole: str, is_paragraph: bool = False) -> None:
         if not whole or whole.isspace():
@@ -183,11 +175,11 @@ class _Walk:
         is_line = len(texts) == 1
         rest = nodes
         for text in texts:
-            role = Role.OTHER
+            role: Role = "other"
             if is_paragraph or _reads_as_prose(text):
                 if is_own is None:
                     is_own = is_own_text(" ".join(texts), nodes)
-                role = Role.PROSE if is_own else role
+                role = "prose" if is_own else role
             self.blocks.append(Block(role, text, rest, is_line))
             rest = ()
         if len(self.blocks) > MOST_BLOCKS:

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 
 from turbohtml import Element, Node
 
-from glossator.readers.html.blocks import Block, Role
+from glossator.readers.html.blocks import Block
 from glossator.readers.html.grids import Cells
 from glossator.readers.html.headings import TYPE_HEADING_LEVEL
 from glossator.readers.html.linked_notes import fragment
@@ -48,8 +48,8 @@ def find_captions(blocks: list[Block]) -> dict[int, str]:
             continue
         captions[position] = caption
         for neighbour in blocks[max(position - 1, 0) : position + 2]:
-            if neighbour.role is not Role.TABLE and neighbour.text == caption:
-                neighbour.role, neighbour.kind, neighbour.table = Role.OTHER, "caption", block
+            if neighbour.role != "table" and neighbour.text == caption:
+                neighbour.role, neighbour.kind, neighbour.table = "other", "caption", block
     # A line between two tables goes to the side on which the page mostly sets its captions.
     sides = [{at: lines for at in bare if (lines := _lines(blocks, at, step))} for step in (-1, 1)]
     taken: set[int] = set()
@@ -63,7 +63,7 @@ def find_captions(blocks: list[Block]) -> dict[int, str]:
                     ": "
                 )
     for line in taken:
-        blocks[line].role = Role.OTHER
+        blocks[line].role = "other"
     return {at: title for at in bare if (title := _title_row(blocks[at]))} | captions
 
 
@@ -77,7 +77,7 @@ def _lines(blocks: list[Block], position: int, step: int) -> list[int]:
     """The "Table N" line on one side of a table; above it, the title may have a line of its own."""
 
     def text(at: int) -> str:
-        is_line = 0 <= at < len(blocks) and blocks[at].role is not Role.TABLE
+        is_line = 0 <= at < len(blocks) and blocks[at].role != "table"
         return blocks[at].text if is_line and len(blocks[at].text) <= _LONGEST_CAPTION else ""
 
     near = position + step
@@ -104,7 +104,7 @@ def links_to_tables(links: list[Element], blocks: list[Block]) -> dict[int, list
     }
     linking: dict[int, list[Block]] = defaultdict(list)
     links = [link for link in links if fragment(link) in names] if names else []
-    owners = {node: b for b in blocks if b.role is Role.PROSE for node in b.nodes} if links else {}
+    owners = {node: b for b in blocks if b.role == "prose" for node in b.nodes} if links else {}
     for link in links:
         if owner := next(filter(None, map(owners.get, (link, *link.ancestors))), None):
             linking[names[fragment(link)]].append(owner)
@@ -121,7 +121,7 @@ def _names(cells: Cells, before: Block) -> Iterator[str]:
     """The ids of the table, its wrapper, and the caption, heading or bare anchor just above it."""
     elements: list[Node | None] = [cells.table]
     labels: list[Node] = [cells.caption] if cells.caption else []
-    if before.role is Role.HEADING or (before.role is Role.OTHER and is_caption(before.text)):
+    if before.role == "heading" or (before.role == "other" and is_caption(before.text)):
         labels += before.nodes
     above = islice(cells.table.previous_siblings, 3)
     labels += takewhile(lambda node: not _has_text(node), above)

@@ -6,8 +6,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress, product
+from typing import NamedTuple
 
 from turbohtml import Element
 
@@ -52,6 +53,14 @@ class Allowance:
             )
 
 
+class Size(NamedTuple):
+    """The columns and rows that a cell asks for."""
+
+    width: int
+    height: int  # 0 for the rest of its row group
+    is_slight: bool  # a few columns of one row, as most are
+
+
 class Cells:
     """A table's own rows and cells in the order shown, without those of tables inside it."""
 
@@ -62,7 +71,7 @@ class Cells:
         self.inner_tags = {inner.tag for inner in table.iter_elements(_NOTABLE)}
         self.is_nesting = "table" in self.inner_tags
         self._parts: dict[str, list[Element]] = {}
-        children = [child for child in table.children if isinstance(child, Element)]
+        children = [child for child in table.children if type(child) is Element]
         for child in children:
             self._parts.setdefault(child.tag, []).append(child)
         self.caption = next(iter(self._parts.get("caption", ())), None)
@@ -117,7 +126,10 @@ class Cells:
 
     def grid(self) -> tuple[Row, ...]:
         """The rectangle of texts. A row or column in which no cell begins has no size."""
-        spanning = set(self.table.select(_SPANNING))
+        spanning = {
+            cell: _size(cell.attr("colspan"), cell.attr("rowspan"))
+            for cell in self.table.select(_SPANNING)
+        }
         lines, starts = self._spread(spanning) if spanning else (self.texts, None)
         width = max(map(len, lines), default=0)
         self.allowance.spend(width * len(lines), columns=width)
@@ -130,19 +142,21 @@ class Cells:
             rows = [number for number, cells in enumerate(self.rows) if cells]
             self.spans = list(_kept_spans(self.spans, rows, columns))
         if len(columns) < width:
-            return tuple(tuple(map(line.__getitem__, columns)) for line in grid if columns)
+            by_column = list(zip(*grid, strict=True))
+            return tuple(zip(*map(by_column.__getitem__, columns), strict=True))
         return tuple(grid)
 
-    def _spread(self, spanning: set[Element]) -> tuple[list[list[str]], set[int]]:
+    def _spread(self, spanning: dict[Element, Size]) -> tuple[list[list[str]], set[int]]:
         """The rows with spans repeated, and the columns in which a cell begins."""
         lines: list[list[str]] = []
         starts: set[int] = set()
         hanging: dict[int, tuple[str, int]] = {}  # column: the text from above, and its last row
         widest_plain = slots = 0
+        is_plain = spanning.keys().isdisjoint
         for number, (cells, texts) in enumerate(zip(self.rows, self.texts, strict=True)):
             if hanging:
                 hanging = {at: held for at, held in hanging.items() if held[1] >= number}
-            if not hanging and spanning.isdisjoint(cells):
+            if not hanging and is_plain(cells):
                 lines.append(texts)
                 if len(texts) > widest_plain:
                     widest_plain = len(texts)
@@ -150,14 +164,18 @@ class Cells:
             line: list[str] = []
             own_starts = self._starts[number] = []
             for cell, text in zip(cells, texts, strict=True):
-                while len(line) in hanging:
-                    line.append(hanging[len(line)][0])
-                own_starts.append(len(line))
-                if cell in spanning:
-                    self._place(cell, text, number, line, hanging)
-                else:
+                while (column := len(line)) in hanging:
+                    line.append(hanging[column][0])
+                own_starts.append(column)
+                if (size := spanning.get(cell)) is None:
                     line.append(text)
-            for column in range(len(line), max(hanging, default=-1) + 1):
+                elif size.is_slight and not hanging:
+                    line += [text] * size.width
+                    if text and size.width > 1:
+                        self.spans.append(CellSpan(number, column, 1, size.width))
+                else:
+                    self._place(size, text, number, line, hanging)
+            for column in range(len(line), max(hanging) + 1) if hanging else ():
                 line.append(hanging[column][0] if column in hanging else "")
             starts.update(own_starts)
             slots += len(line)
@@ -168,19 +186,13 @@ class Cells:
 
     def _place(
         self,
-        cell: Element,
+        size: Size,
         text: str,
         row: int,
         line: list[str],
         hanging: dict[int, tuple[str, int]],
     ) -> None:
-        width = min(span_of(cell.attr("colspan")) or 1, 1000)
-        height = span_of(cell.attr("rowspan"))
-        if height == 1 and not hanging and width < 10:
-            if width > 1 and text:
-                self.spans.append(CellSpan(row, len(line), 1, width))
-            line += [text] * width
-            return
+        width, height, _ = size
         self.allowance.check(0, len(line))
         last = min(row + (min(height, 65534) or len(self.rows)), self.group_ends[row]) - 1
         if text and (width > 1 or last > row):
@@ -190,6 +202,12 @@ class Cells:
             line.append(hanging[column][0] if column in hanging else text)
             if last > hanging.get(column, ("", row))[1]:
                 hanging[column] = (text, last)
+
+
+@lru_cache(64)
+def _size(colspan: str | None, rowspan: str | None) -> Size:
+    width, height = min(span_of(colspan) or 1, 1000), span_of(rowspan)
+    return Size(width, height, height == 1 and width < 10)
 
 
 def _kept_spans(spans: list[CellSpan], rows: list[int], columns: list[int]) -> Iterator[CellSpan]:
@@ -207,8 +225,6 @@ def span_of(value: str | None) -> int:
     """The leading digits, as HTML reads a number; 1 if there are none."""
     if not value:
         return 1
-    if len(value) == 1 and value in "123456789":  # the usual case
-        return int(value)
     digits = _SPAN.match(value)
     return int(digits[1]) if digits else 1
 

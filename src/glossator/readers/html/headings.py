@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
 
-from glossator.readers.html.blocks import Block, Role, is_own_text
+from glossator.readers.html.blocks import Block, is_own_text
 from glossator.readers.html.kinds import BOLD
-from glossator.readers.html.tree import BLOCKS
 
 TYPE_HEADING_LEVEL = 7  # the outermost of them, below <h6>
 
@@ -49,14 +49,13 @@ class _Type(NamedTuple):
 
 def find_headings(blocks: list[Block], body: Element, owner: str | None) -> None:
     """Bold lines become headings. On a page with no others, so do italic and centred ones."""
-    is_bare = sum(block.role is Role.HEADING for block in blocks) < 2
+    is_bare = sum(block.role == "heading" for block in blocks) < 2
     emphasis = _ANY_TYPE if is_bare else _BOLD_TYPE
     lines = [at for at, b in enumerate(blocks) if b.is_line and len(b.text) <= _LONGEST_DIVISION]
-    emphasised = _with_holders(body.select(emphasis)) if len(lines) > _FEW_LINES else None
     types = {}
     for at in lines:
         block = blocks[at]
-        may_be = emphasised is None or not emphasised.isdisjoint(block.nodes)
+        may_be = len(lines) <= _FEW_LINES or _has(block.nodes, emphasis)
         may_be = may_be or (is_bare and _DIVISION.match(block.text) is not None)
         if may_be and (found := _heading_type(blocks, at, is_bare)):
             types[at] = found
@@ -67,21 +66,17 @@ def find_headings(blocks: list[Block], body: Element, owner: str | None) -> None
     for at in lines if owner else list(types):
         text = blocks[at].text
         if repeats[text] > _MOST_REPEATS or (len(text) == len(name) and text.casefold() == name):
-            blocks[at].role = Role.OTHER
+            blocks[at].role = "other"
             types.pop(at, None)
     if types:
         _set_levels(blocks, types)
 
 
-def _with_holders(elements: list[Element]) -> set[Node]:
-    """With the elements around them, up to their blocks or cells."""
-    found: set[Node] = set()
-    for element in elements:
-        node: Node | None = element
-        while isinstance(node, Element) and node not in found:
-            found.add(node)
-            node = None if node.tag in BLOCKS and not node.matches("td > *") else node.parent
-    return found
+def _has(nodes: Sequence[Node], selector: str) -> bool:
+    for node in nodes:
+        if type(node) is Element and (node.matches(selector) or node.select_one(selector)):
+            return True
+    return False
 
 
 def _heading_type(blocks: list[Block], at: int, is_bare: bool) -> _Type | None:
@@ -113,7 +108,7 @@ def _heading_type(blocks: list[Block], at: int, is_bare: bool) -> _Type | None:
 
 def _opens_a_section(blocks: list[Block], at: int) -> bool:
     following = blocks[at + 1 : at + 1 + _MOST_IN_A_ROW]
-    return any(block.role is Role.TABLE or len(block.text) > 60 for block in following)
+    return any(block.role == "table" or len(block.text) > 60 for block in following)
 
 
 def _type_of(block: Block) -> _Type:
@@ -151,9 +146,9 @@ def _set_levels(blocks: list[Block], types: dict[int, _Type]) -> None:
     last = None  # the heading just above, if nothing has been said since
     for at, block in enumerate(blocks):
         if (found := types.get(at)) is None:
-            if block.role is Role.HEADING:
+            if block.role == "heading":
                 path = []
-            if block.role is not Role.OTHER or block.text.endswith("."):
+            if block.role != "other" or block.text.endswith("."):
                 last = None
             continue
         is_subtitle = found == last and not found.division and path.count(found) < _MOST_IN_A_ROW
@@ -161,6 +156,6 @@ def _set_levels(blocks: list[Block], types: dict[int, _Type]) -> None:
             del path[path.index(found) :]
         while path and path[-1][:-2] < found[:-2]:
             path.pop()
-        block.role, block.level = Role.HEADING, TYPE_HEADING_LEVEL + len(path)
+        block.role, block.level = "heading", TYPE_HEADING_LEVEL + len(path)
         path.append(found)
         last = found

@@ -18,11 +18,12 @@ from glossator.readers.html.tree import (
 STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _ICON_FONTS = "[class*=material-icons], [class*=material-symbols], .google-symbols"
 HINTS = f"""
-    :is(span, i, div, p, b, em, small, label, a)[class]:is(
-        [class*='-']:is({_ICON_FONTS}, .sr-only, .a-offscreen, .show-for-sr, .element-invisible,
-            [class*=screen-reader]),
-        [class*=visual]:is([class*=visually-hidden], .visuallyhidden, .visualhide)),
-    button[class*=copy], img:is(.tex, .emoji)
+    [class]:is(
+        :is(span, i, div, p, b, em, small, label, a):is(
+            [class*='-']:is({_ICON_FONTS}, .sr-only, .a-offscreen, .show-for-sr,
+                .element-invisible, [class*=screen-reader]),
+            [class*=visual]:is([class*=visually-hidden], .visuallyhidden, .visualhide)),
+        button[class*=copy], img:is(.tex, .emoji))
 """
 
 _RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")

@@ -53,7 +53,7 @@ def kind_of(cells: Cells) -> Kind:
     has_header = cells.has_head or _has_header_cells(cells)
     if has_header or cells.caption is not None:
         return Kind.DATA if _is_declared_data(cells) else Kind.LAYOUT
-    if _holds_page_parts(cells):
+    if max(map(len, cells.rows), default=0) < 2 or _holds_page_parts(cells):
         return Kind.LAYOUT
     filled = [values for row in cells.texts if (values := list(filter(None, row)))]
     if filled and all(map(_is_item, filled)):

@@ -7,11 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
+from os.path import commonprefix
 from string import ascii_lowercase
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from turbohtml import Element, Text
+from turbohtml.query import escape_identifier
 
 from glossator.readers.html.inline import write_lowered, write_raised
 from glossator.readers.html.kinds import MARKER
@@ -113,7 +115,11 @@ class LinkedNotes:
 
     @cached_property
     def _targets(self) -> dict[str | None, Element]:
-        named = reversed(self._body.select("[id], a[name]"))
+        """Some pages name every element, but the names of their notes begin alike."""
+        names = [mark.name for marks in self._references.values() for mark in marks if mark.name]
+        start = escape_identifier(commonprefix(names))
+        named = self._body.select(f"[id^={start}], a[name^={start}]" if start else "[id], a[name]")
+        named.reverse()
         return {element.attr("id") or element.attr("name"): element for element in named}
 
     def of(self, table: Element) -> Iterator[Reference]:

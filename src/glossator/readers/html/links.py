@@ -32,7 +32,7 @@ def note_title(name: str) -> str:
 def relative_title(path: str | Path, folder: str | Path = os.curdir) -> str:
     """The title of a file's page as seen from a folder: "./rocks/basalt" or "../about"."""
     try:
-        title = Path(os.path.relpath(path, folder)).as_posix()
+        title = os.path.relpath(path, folder).replace(os.sep, "/")
     except ValueError:  # it is on another Windows drive
         title = Path(path).name
     return title if is_relative_title(title) else f"./{title}"
@@ -109,8 +109,8 @@ class PageAddress:
 
     def _path_title(self, path: str) -> str:
         """It is absolute only if the page's own path was given so."""
-        if Path(self.location).is_absolute():
-            return _PAGE_ENDING.sub("", Path(os.path.normpath(path)).as_posix())
+        if os.path.isabs(self.location):  # noqa: PTH117 (making a Path takes far longer)
+            return _PAGE_ENDING.sub("", os.path.normpath(path).replace(os.sep, "/"))
         return _PAGE_ENDING.sub("", relative_title(path or os.curdir))
 
 

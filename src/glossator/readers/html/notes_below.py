@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from turbohtml import Element
 
-from glossator.readers.html.blocks import Block, Role
+from glossator.readers.html.blocks import Block
 from glossator.readers.html.grids import span_of
 from glossator.readers.html.headings import TYPE_HEADING_LEVEL
 from glossator.readers.html.tree import text_of
@@ -78,7 +78,7 @@ class NotesBelow:
             found = self._lines_of(block, title, marks) if may_be_own else []
             if is_shared or block.kind == "note":
                 found = list(filter(marks.has, found))
-            elif not found and lines and block.role is Role.PROSE:
+            elif not found and lines and block.role == "prose":
                 if follows_on(lines[-1], text):
                     found = [text]
                 elif skipped and text[0].islower() and not SENTENCE.match(lines[-1]):
@@ -101,11 +101,11 @@ class NotesBelow:
         return lines
 
     def _take(self, block: Block) -> None:
-        block.role, block.kind = Role.OTHER, "note"
+        block.role, block.kind = "other", "note"
         block.table = self._blocks[self._position]
 
     def _lines_of(self, block: Block, title: Block | None, marks: Marks) -> list[str]:
-        if block.role is Role.HEADING or block.kind in ("caption", "code"):
+        if block.role == "heading" or block.kind in ("caption", "code"):
             return []
         # A whole section of notes may be the page's, and not the table's.
         is_announced = title is not None and not 0 < title.level < TYPE_HEADING_LEVEL
@@ -136,7 +136,7 @@ def _may_intervene(block: Block) -> bool:
     """Between a table and its notes: a paragraph, or a table that goes on from it."""
     if block.cells:
         return block.cells.caption is None
-    return block.role is not Role.HEADING and block.kind is None
+    return block.role != "heading" and block.kind is None
 
 
 def _numbered_list(block: Block) -> Element | None:

@@ -9,6 +9,8 @@ from turbohtml import Element
 
 from glossator.readers.html.tree import squeeze
 
+NAMING = "title, [name^='dei:']"
+
 _OWNERS = ("glossator-owner", "og:site_name", "dc.publisher", "citation_publisher", "publisher")
 _OWNER_TAGS = ", ".join(f"meta[name='{name}' i], meta[property='{name}']" for name in _OWNERS)
 _SET_PHRASE = re.compile(r"\((?i:exact name of registrant)")
@@ -22,13 +24,18 @@ class Identity(NamedTuple):
     owner: str | None
 
 
-def identify(root: Element, head: Element) -> Identity:
-    """A filing tags its company and its form in XBRL, and has a file's name for a title."""
-    tag = next((tag for tag in root.iter_elements("title") if not tag.closest("svg")), None)
+def identify(naming: list[Element], head: Element) -> Identity:
+    """A filing tags its company and its form in XBRL, and has a file's name for a title.
+
+    `naming` has the elements that match `NAMING`, and perhaps others.
+    """
+    tag = next((tag for tag in naming if tag.tag == "title" and not tag.closest("svg")), None)
     title = squeeze(tag.text) if tag else ""
-    if company := _fact(root, "EntityRegistrantName"):
-        if " " not in title and (form := _fact(root, "DocumentType")):
-            title = ", ".join(filter(None, (f"Form {form}", _fact(root, "DocumentPeriodEndDate"))))
+    if company := _fact(naming, "EntityRegistrantName"):
+        if " " not in title and (form := _fact(naming, "DocumentType")):
+            title = ", ".join(
+                filter(None, (f"Form {form}", _fact(naming, "DocumentPeriodEndDate")))
+            )
         return Identity(title or None, company)
     declared = {
         (meta.attr("name") or meta.attr("property") or "").lower(): meta.attr("content") or ""
@@ -38,8 +45,8 @@ def identify(root: Element, head: Element) -> Identity:
     return Identity(title or None, next((n for n in names if n and "://" not in n), None))
 
 
-def _fact(root: Element, name: str) -> str:
-    tagged = root.select_one(f"[name='dei:{name}']")
+def _fact(naming: list[Element], name: str) -> str:
+    tagged = next((tag for tag in naming if tag.attr("name") == f"dei:{name}"), None)
     return squeeze(tagged.text)[:_LONGEST_NAME] if tagged else ""
 
 

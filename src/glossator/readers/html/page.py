@@ -23,7 +23,7 @@ from glossator.readers.html.notes import with_notes
 from glossator.readers.html.notes_below import NotesBelow
 from glossator.readers.html.offsets import Lazy, locate
 from glossator.readers.html.owner import from_cover
-from glossator.readers.html.places import PAGE, box_of, page_of
+from glossator.readers.html.places import box_of, page_of
 from glossator.readers.html.visible import visible_tree
 from glossator.readers.io.addresses import without_secrets
 from glossator.readers.io.sources import Source
@@ -31,9 +31,10 @@ from glossator.readers.tables.annotation import annotated
 
 _VERBATIM_TAGS = frozenset({"code", "kbd", "listing", "math", "pre", "samp", "tt", "var", "xmp"})
 _KINDS: dict[Role, BlockKind] = {
-    Role.HEADING: "heading",
-    Role.PROSE: "paragraph",
-    Role.TABLE: "table",
+    "heading": "heading",
+    "prose": "paragraph",
+    "table": "table",
+    "other": "other",
 }
 
 
@@ -102,7 +103,7 @@ class _Page:
             block.start = start
             start += len(block.text) + 2
         self.pages: list[int | None] = [None] * len(self.blocks)
-        if PAGE in markup:
+        if self.tree.has_pages:
             for position, block in enumerate(self.blocks):
                 nodes = (block.cells.table,) if block.cells else block.nodes
                 self.pages[position] = page_of(nodes[0]) if nodes else self.pages[position - 1]
@@ -111,8 +112,8 @@ class _Page:
         outline = []
         for block, page in zip(self.blocks, self.pages, strict=True):
             role, start, cells = block.role, block.start, (block.table or block).cells
-            kind = block.kind or ("other" if role is Role.OTHER else _KINDS[role])
-            level = block.level if role is Role.HEADING else 0
+            kind = block.kind or _KINDS[role]
+            level = block.level if role == "heading" else 0
             index = self.tree.table_numbers[cells.table] if cells else None
             outline.append(document.Block(start, start + len(block.text), kind, level, page, index))
         return tuple(outline)
@@ -139,14 +140,14 @@ class _Page:
         section = 0
         for position, block in enumerate(self.blocks):
             role = block.role
-            if role is Role.OTHER:
+            if role == "other":
                 continue
             end, page = block.start + len(block.text), self.pages[position]
-            if role is Role.PROSE:
+            if role == "prose":
                 prose.append(
                     (block, Passage(block.start, end, block.text, headings, section, page))
                 )
-            elif role is Role.HEADING:
+            elif role == "heading":
                 path = [*(outer for outer in path if outer.level < block.level), block]
                 headings, section = tuple(heading.text for heading in path), section + 1
             elif (cells := block.cells) and (grid := cells.grid()):
@@ -168,9 +169,9 @@ class _Page:
                 tables += self._tables_within(cells, table)
         for block, _ in prose if noted else ():
             if block.text.partition("\n")[0] in noted and noted.keys() >= {*block.text.split("\n")}:
-                block.role, block.kind = Role.OTHER, "note"
+                block.role, block.kind = "other", "note"
                 block.table = noted[block.text.partition("\n")[0]]
-        return tuple(passage for block, passage in prose if block.role is Role.PROSE), tuple(tables)
+        return tuple(passage for block, passage in prose if block.role == "prose"), tuple(tables)
 
     def _own_fields(self, cells: Cells, grid: tuple[Row, ...]) -> dict[str, Any]:
         index = self.tree.table_numbers[cells.table]

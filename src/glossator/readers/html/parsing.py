@@ -14,6 +14,7 @@ from glossator.readers.html.tree import BLOCKS, TABLE_PARTS
 MOST_CHARACTERS = 100_000_000
 MOST_ELEMENTS = 5_000_000
 MOST_DEPTH = 500
+_USUAL_DEPTH = 64  # few pages reach it, and a short path is quicker to try
 
 
 def parse_tree(markup: str, source: str) -> Element:
@@ -38,7 +39,7 @@ def parse_tree(markup: str, source: str) -> Element:
 def _parse_once(markup: str) -> tuple[Element, Element | None]:
     """The root, and an element past the limit: a little deeper, the parser flattens the tree."""
     page = turbohtml.parse(markup, positions=False, allow_declarative_shadow_roots=False)
-    too_deep = page.xpath_one("/*" * (MOST_DEPTH + 1))
+    too_deep = page.xpath_one("/*" * _USUAL_DEPTH) and page.xpath_one("/*" * (MOST_DEPTH + 1))
     return page.root or Element("html"), too_deep if isinstance(too_deep, Element) else None
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from turbohtml import Element, Text
 
@@ -13,12 +14,8 @@ from glossator.readers.html.panels import Panels
 
 MOST_RULE_TESTS = 1_000_000_000  # the rules that may apply, times the page's elements
 
-STYLED = (
-    "[hidden], [style]:is([style*=display i], [style*=visibility i], [style*=line-through],"
-    " :is(span, font):is([style*=super], [style*='top:-'], [style*='top: -'], [style*=-left]))"
-)
-_DISPLAY = re.compile(r"(?<![\w-])display\s*+:\s*+([\w-]++)\s*+(!)?", re.IGNORECASE)
-_INVISIBLE = re.compile(r"(?<![\w-])visibility\s*:\s*(hidden|collapse)", re.IGNORECASE)
+_DISPLAY = re.compile(r"display(?<![\w-]display)\s*+:\s*+([\w-]++)\s*+(!)?")
+_INVISIBLE = re.compile(r"visibility(?<![\w-]visibility)\s*:\s*(hidden|collapse)")
 _RAISED = re.compile(r"vertical-align\s*:\s*super|(?<![\w-])top\s*:\s*-")
 _SPACED = re.compile(
     r"(?:padding|margin)-left\s*:\s*(?:[2-9]|[1-9]\d|(?:1\.?\d*|0?\.[3-9]\d*)r?em)"
@@ -31,24 +28,55 @@ _BLOCK_DISPLAYS = ("block", "flex", "grid")
 _FEW_RULES = 20  # trying these on every element is quicker than listing the page's classes
 
 
-def apply_inline_style(element: Element, panels: Panels) -> None:
-    style = element.attr("style") or ""
-    style = _CSS_COMMENT.sub("", style) if "/*" in style else style
-    display, hidden = _display(style), element.attr("hidden")
-    is_hidden = hidden is not None and hidden.lower() != "until-found" and not display
-    if is_hidden or display == "none" or is_collapsed(element):
+class _Style(NamedTuple):
+    """What a style attribute does to an element's text."""
+
+    display: str = ""
+    visibility: str = ""  # only if it hides
+    is_struck: bool = False
+    is_raised: bool = False
+    is_spaced: bool = False
+
+    @classmethod
+    def of(cls, style: str) -> _Style:
+        style = _CSS_COMMENT.sub("", style) if "/*" in style else style
+        invisible = _INVISIBLE.search(style.lower())
+        may_be_raised = "super" in style or "top:-" in style or "top: -" in style  # a quick test
+        return cls(
+            _display(style),
+            invisible[1] if invisible else "",
+            "line-through" in style,
+            may_be_raised and _RAISED.search(style) is not None,
+            "-left" in style and _SPACED.search(style) is not None,
+        )
+
+
+def apply_inline_styles(body: Element, panels: Panels) -> None:
+    styles: dict[str | None, _Style] = {}  # a filing repeats a few of them thousands of times
+    for element in body.select("[style], [hidden]"):
+        if (style := styles.get(written := element.attr("style"))) is None:
+            style = styles[written] = _Style.of(written or "")
+        if any(style) or element.attr("hidden") is not None:
+            _apply(style, element, panels)
+
+
+def _apply(style: _Style, element: Element, panels: Panels) -> None:
+    hidden = element.attr("hidden")
+    is_hidden = hidden is not None and hidden.lower() != "until-found" and not style.display
+    if is_hidden or style.display == "none" or style.visibility == "collapse":
         # A column's cells lie elsewhere.
         if element.tag not in ("col", "colgroup") and not panels.is_panel(element):
             element.extract()
-    elif _INVISIBLE.search(style):
+    elif style.visibility:
         _blank(element)
     else:
-        _lay_out(element, display)
-        if "line-through" in style:
+        if style.display:
+            _lay_out(element, style.display)
+        if style.is_struck:
             mark_struck(element)
-        elif element.tag in ("span", "font") and _RAISED.search(style):
+        elif style.is_raised and element.tag in ("span", "font"):
             element.tag = "sup" if len(element.text.strip()) <= 12 else element.tag
-        elif element.tag in ("span", "font") and _SPACED.search(style):
+        elif style.is_spaced and element.tag in ("span", "font"):
             element.insert(0, Text(" "))
 
 
@@ -79,8 +107,7 @@ def _blank(invisible: Element) -> None:
 
 
 def is_collapsed(element: Element) -> bool:
-    invisible = _INVISIBLE.search(element.attr("style") or "")
-    return invisible is not None and invisible[1].lower() == "collapse"
+    return _Style.of(element.attr("style") or "").visibility == "collapse"
 
 
 def apply_style_sheets(sheets: list[Element], body: Element, panels: Panels, source: str) -> None:
@@ -137,10 +164,10 @@ def _any_of(selectors: Iterable[str]) -> str:
 
 def _display(declarations: str) -> str:
     """The value that wins: the last, unless an earlier one is `!important`."""
-    values: list[tuple[str, str]] = _DISPLAY.findall(declarations)
+    values: list[tuple[str, str]] = _DISPLAY.findall(declarations.lower())
     if len(values) > 1:
         values = [max(reversed(values), key=lambda value: value[1])]
-    return values[0][0].lower() if values else ""
+    return values[0][0] if values else ""
 
 
 def _display_rules(css: str) -> Iterator[tuple[str, str, bool]]:

@@ -9,10 +9,11 @@ from turbohtml import Element, Text
 from glossator.readers.html.assembly import convert_aria_tables, join_fixed_headers
 from glossator.readers.html.formulas import FORMULA_TAGS, write_formula
 from glossator.readers.html.inline import HINTS, STRUCK_TAGS, mark_struck, silence
-from glossator.readers.html.owner import Identity, identify
+from glossator.readers.html.owner import NAMING, Identity, identify
 from glossator.readers.html.panels import Panels
 from glossator.readers.html.parsing import parse_tree
-from glossator.readers.html.styles import STYLED, apply_inline_style, apply_style_sheets
+from glossator.readers.html.places import PAGE
+from glossator.readers.html.styles import apply_inline_styles, apply_style_sheets
 from glossator.readers.html.tree import BREAK
 
 _UNREAD_TAGS = """
@@ -27,19 +28,20 @@ _FURNITURE = """
     [popover], #toc:not(span, td, th),
     [role]:is([role=navigation], [role=banner], [role=contentinfo], [role=search],
         [role=doc-backlink], [role$=dialog][aria-hidden=true]):not(:has(main, article)),
-    span[class]:is(.sortkey, .mw-editsection, .mw-cite-backlink, .linenos, .MathJax_Preview,
-        .navbar, .hatnote),
-    a[class]:is(.headerlink, .footnote-backref),
-    [class]:not(a, span, li, td, th, tr, img, sup):is(
-        [class*=nav]:is(.navbox, .vertical-navbox, .navbar, .navheader, .navfooter),
-        [class*=link]:is(.dablink, .rellink, table.metadata.plainlinks),
-        [class*=breadcrumb]:is(.breadcrumb, .breadcrumbs), .toc, .hatnote,
-        div.modal:not(.show, .in, .open, .active, .is-active, [style*=block]),
-        table:is(.mbox, .ambox, .cmbox, .dmbox, .fmbox, .imbox, .ombox, .tmbox, .mbox-small,
-            .sidebar.nomobile)
-    ):not(:has(main, article))
+    [class]:is(
+        span:is(.sortkey, .mw-editsection, .mw-cite-backlink, .linenos, .MathJax_Preview,
+            .navbar, .hatnote),
+        a:is(.headerlink, .footnote-backref),
+        :not(a, span, li, td, th, tr, img, sup):is(
+            [class*=nav]:is(.navbox, .vertical-navbox, .navbar, .navheader, .navfooter),
+            .dablink, .rellink, .breadcrumb, .breadcrumbs, .toc, .hatnote,
+            div.modal:not(.show, .in, .open, .active, .is-active, [style*=block]),
+            table:is(.mbox, .ambox, .cmbox, .dmbox, .fmbox, .imbox, .ombox, .tmbox, .mbox-small,
+                .sidebar.nomobile, .metadata.plainlinks)
+        ):not(:has(main, article))
+    )
 """  # a menu that was never closed holds the whole page
-_ARIA_TABLES = "[role]:is([role=table], [role=grid], [role=treegrid])"
+_GRIDS = "table, [role]:is([role=table], [role=grid], [role=treegrid])"
 
 
 @dataclass(frozen=True)
@@ -52,13 +54,15 @@ class Tree:
     direction: str | None
     base: str | None  # the href of <base>
     canonical: str | None  # the href of <link rel=canonical>
+    has_pages: bool
 
 
 def visible_tree(markup: str, source: str) -> Tree:
     """The page without its hidden parts and its navigation."""
     root = parse_tree(markup, source)
     body = root.select_one("body") or Element("body")
-    grids = body.select(f"table, {_ARIA_TABLES}")
+    landmarks = root.select(f"{_GRIDS}, {NAMING}, [{PAGE}]")  # one pass in place of four
+    grids = [element for element in landmarks if element.matches(_GRIDS)]
     tables = [grid for grid in grids if grid.tag == "table"] + convert_aria_tables(grids)
     head = root.select_one("head") or root
     base, canonical = head.select_one("base[href]"), head.select_one("link[rel~=canonical i]")
@@ -66,12 +70,13 @@ def visible_tree(markup: str, source: str) -> Tree:
     tree = Tree(
         body,
         {table: number for number, table in enumerate(tables)},
-        identify(root, head),
+        identify(landmarks, head),
         Panels(body),
         language=root.attr("lang") or root.attr("xml:lang") or None,
         direction=direction if direction in ("rtl", "ltr") else None,
         base=base.attr("href") if base else None,
         canonical=canonical.attr("href") if canonical else None,
+        has_pages=any(element.attr(PAGE) is not None for element in landmarks),
     )
     sheets = list(head.iter_elements("style"))
     elements = []
@@ -88,8 +93,7 @@ def visible_tree(markup: str, source: str) -> Tree:
             element.extract()
     body.remove(_FURNITURE)
     apply_style_sheets(sheets, body, tree.panels, source)
-    for element in body.select(STYLED):
-        apply_inline_style(element, tree.panels)
+    apply_inline_styles(body, tree.panels)
     for element in elements:
         _show(element)
     for hint in body.select(HINTS):

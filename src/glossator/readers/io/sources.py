@@ -12,7 +12,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from posixpath import splitext
 from reprlib import repr as abridged
 from typing import IO, Any, Protocol, TypeAlias, runtime_checkable
 
@@ -40,7 +41,7 @@ UNKNOWN_SIZE = 100_000  # what a source counts for until it has been fetched
 TOO_LARGE = f"is over the limit of {MOST_BYTES >> 20} MB for one document; split it"
 _DOCLING_IMAGES = {part: {"__all__": {"image"}} for part in ("pages", "pictures", "tables")}
 _HEAD_BYTES = 2**16
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_NOT_CONTROL = b"\t\n\v\f\r\x1b" + bytes(range(32, 128))
 _BEFORE_OR_AFTER_PATH = re.compile(r"^\w+://[^/?#]*|[?#].*")
 _CONTENT = re.compile(r"^\s*<|\n")  # where a name was expected
 
@@ -91,10 +92,8 @@ class Source:
         """The format's file ending, in lower case and without the compression's."""
         name = split_chain(self.name)[1] if is_remote(self.name) else self.name
         name = _BEFORE_OR_AFTER_PATH.sub("", name) if is_web(name) else name
-        path = PurePosixPath(name.lower())
-        return (
-            PurePosixPath(path.stem).suffix if path.suffix in COMPRESSED_SUFFIXES else path.suffix
-        )
+        stem, suffix = splitext(name.lower().rstrip("/"))
+        return (splitext(stem)[1] if suffix in COMPRESSED_SUFFIXES else suffix).rstrip(".")
 
     def status(self) -> Status:
         """The stored size and version, as far as they can be told."""
@@ -107,7 +106,7 @@ class Source:
         if is_remote(self.address):
             return remote.status(self._route)
         try:
-            found = Path(self.address).stat()
+            found = os.stat(self.address)  # noqa: PTH116 (making a Path takes longer)
         except (OSError, ValueError):
             return Status()
         return Status(found.st_size, str(found.st_mtime_ns))
@@ -149,6 +148,11 @@ class Source:
     def read_bytes(self) -> bytes:
         if self.content and len(self.content) <= MOST_BYTES and not is_compressed(self.content):
             return self.content
+        if self.content is None and self.path:  # a plain file needs none of the layers of `open`
+            with reaching(self.name), io.FileIO(self.path) as stored:
+                if not is_compressed(stored.read(8)):
+                    stored.seek(0)
+                    return self._within_limit(read_up_to(MOST_BYTES, stored))
         with self.open() as file:
             return self._within_limit(read_up_to(MOST_BYTES, file))
 
@@ -159,13 +163,13 @@ class Source:
         require_text(self.name, text)
         return text
 
-    def head(self) -> str:
+    def head(self, size: int = _HEAD_BYTES) -> str:
         """The opening, decoded well enough to tell the format."""
         if self.content and not is_compressed(self.content):
-            opening = self.content[:_HEAD_BYTES]
+            opening = self.content[:size]
         else:
             with replace(self, threads=1).open() as file:
-                opening = file.read(_HEAD_BYTES)
+                opening = file.read(size)
         return opening.decode(_unicode_encoding(opening), "replace")
 
     def lines(self) -> Iterator[str]:
@@ -211,7 +215,7 @@ class Record:
 
 def is_binary(text: str) -> bool:
     opening = text[:4096]
-    return len(_CONTROL.findall(opening)) > len(opening) / 40
+    return len(opening.encode("ascii", "ignore").translate(None, _NOT_CONTROL)) > len(opening) / 40
 
 
 def require_text(name: str, text: str) -> None:
@@ -243,7 +247,7 @@ def find_sources(
             yield location
         elif isinstance(location, bytes | bytearray):
             yield Source("<bytes>", bytes(location), threads=threads)
-        elif isinstance(location, DoclingDocument):
+        elif not isinstance(location, str) and isinstance(location, DoclingDocument):
             text = location.model_dump_json(by_alias=True, exclude=_DOCLING_IMAGES)
             yield Source(f"<{location.name}>", text.encode())
         elif is_web(name := _name_of(location)):
