@@ -46,18 +46,22 @@ def select(
     return np.asarray(scores >= threshold - rounding)
 
 
-def select_by_expected_f1(
-    probabilities: Scores, least: float | Scores, caution: float | Scores, most: float | Scores
-) -> NDArray[np.bool_]:
-    """True for the k best, with the k that promises the highest F1.
+def count_by_expected_f1(
+    best: Scores, least: float | Scores, caution: float | Scores, most: float | Scores
+) -> Ids:
+    """Of probabilities that come best first, the number k that promises the highest F1.
 
     The k best promise 2 * (their probabilities) / (k + all the probabilities). Selecting none is
     right only if no passage is relevant, so it promises that chance, here times `caution`. No more
     than `most` are selected, and none under `least`.
     """
-    best = np.sort(probabilities)[..., ::-1]
     sizes, gains = np.arange(1.0, best.shape[-1] + 1), best.cumsum(axis=-1)
     promises = gains / (sizes + gains[..., -1:]) * ((best >= least) & (sizes <= most))
     with_none = caution / 2 * (1 - best).prod(axis=-1, keepdims=True)
-    counts = np.concatenate([with_none, promises], axis=-1).argmax(axis=-1, keepdims=True)
-    return np.asarray(ranking(probabilities).argsort(axis=-1) < counts)
+    return np.asarray(np.concatenate([with_none, promises], axis=-1).argmax(axis=-1))
+
+
+def select_by_expected_f1(probabilities: Scores, *settings: float | Scores) -> NDArray[np.bool_]:
+    """True for as many of the best as `count_by_expected_f1` gives with these settings."""
+    counts = count_by_expected_f1(np.sort(probabilities)[..., ::-1], *settings)
+    return np.asarray(ranking(probabilities).argsort(axis=-1) < counts[..., None])

@@ -155,7 +155,8 @@ def test_a_part_of_a_page_has_the_terms_of_those_tables_and_passages():
         range(1, 2), np.array([1])
     )
     alone = compared(f"<p>Swift is 320.</p>{other}")
-    assert part.shared_words(0, 0) == alone.shared_words(0, 0) == ("swift", "320")
+    pair = np.zeros((2, 1), int)
+    assert part.shared_words(*pair) == alone.shared_words(*pair) == [("swift", "320")]
     matches = slice(PAIR_FEATURES.index("compares"))
     assert PageFeatures.of(part).pairs[matches] == pytest.approx(
         PageFeatures.of(alone).pairs[matches]

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
+from glossator.arrays import Ids, expand
 from glossator.document import Document
 from glossator.errors import UsageError, choose
 from glossator.explain.glosses import Glosses
@@ -14,7 +16,7 @@ from glossator.explain.tables.gloss import RankedPassage, RankedPassages, TableG
 from glossator.explain.tables.units import UNITS
 from glossator.rank.page.comparison import PageComparison
 from glossator.rank.page.parts import page_parts
-from glossator.rank.page.scorer import KINDS, PageScorer, select_probable
+from glossator.rank.page.scorer import KINDS, PageScorer, count_probable
 from glossator.rank.scorer import Scorer
 from glossator.rank.scorers import make_scorer
 from glossator.rank.selection import check_selection, ranking, select
@@ -64,33 +66,51 @@ class _Scored:
         if isinstance(scorer, PageScorer):
             self.scores, self.evidence = scorer.score_with_evidence(page)
         else:
-            self.scores, self.evidence = scorer.score(page), np.empty((0, 0, 0))
-        if self.evidence.size and top is None and spread is None:
-            selected = select_probable(self.scores, page.layout.in_place)
-        else:
-            selected = select(self.scores, top, spread)
-        self.selected_counts: list[int] = selected.sum(axis=1).tolist()
+            self.scores = scorer.score(page)
+            self.evidence = np.empty((0, *self.scores.shape))
         self.order = ranking(self.scores)
-        self.evidence = self.evidence.round(2) + 0.0  # no "-0.0"
+        if self.evidence.size and top is None and spread is None:
+            best = self.scores[np.arange(len(self.order))[:, None], self.order]
+            self.selected_counts = count_probable(best, page.layout.in_place)
+        else:
+            self.selected_counts = select(self.scores, top, spread).sum(axis=1)
 
     def glosses(self, segmentations: tuple[Segmentation, ...]) -> Iterator[TableGloss]:
-        for number, table in enumerate(self.page.tables):
-            passages = RankedPassages(len(self.page.passages), partial(self._passage, number))
-            selected = passages[: self.selected_counts[number]]
-            yield TableGloss(table, passages, selected, segmentations)
+        counts, length = self.selected_counts, len(self.page.passages)
+        selected = iter(self._passages(*expand(np.zeros_like(counts), counts)))
+        for number, (table, count) in enumerate(
+            zip(self.page.tables, counts.tolist(), strict=True)
+        ):
+            passages = RankedPassages(length, partial(self._of_table, number))
+            yield TableGloss(table, passages, tuple(islice(selected, count)), segmentations)
 
-    def _passage(self, table: int, rank: int) -> RankedPassage:
-        number = self.order.item(table, rank)
-        passage = self.page.passages[number]
-        amounts = self.evidence[:, table, number].tolist() if self.evidence.size else ()
-        return RankedPassage(
-            passage.text,
-            passage.start,
-            passage.end,
-            self.scores.item(table, number),
-            rank < self.selected_counts[table],
-            passage.headings,
-            self.page.shared_words(table, number),
-            dict(zip(KINDS, amounts, strict=False)),
-            passage.page,
-        )
+    def _of_table(self, table: int, ranks: range) -> list[RankedPassage]:
+        return self._passages(np.full(len(ranks), table), np.array(ranks, np.intp))
+
+    def _passages(self, tables: Ids, ranks: Ids) -> list[RankedPassage]:
+        """The passage at each rank, for the table beside it."""
+        if not len(ranks):
+            return []
+        numbers = self.order[tables, ranks]
+        amounts = self.evidence[:, tables, numbers].T.round(2) + 0.0  # no "-0.0"
+        return [
+            RankedPassage(
+                passage.text,
+                passage.start,
+                passage.end,
+                score,
+                is_selected,
+                passage.headings,
+                words,
+                dict(zip(KINDS, evidence, strict=False)),
+                passage.page,
+            )
+            for passage, score, is_selected, words, evidence in zip(
+                map(self.page.passages.__getitem__, numbers.tolist()),
+                self.scores[tables, numbers].tolist(),
+                (ranks < self.selected_counts.take(tables)).tolist(),
+                self.page.shared_words(tables, numbers),
+                amounts.tolist(),
+                strict=True,
+            )
+        ]

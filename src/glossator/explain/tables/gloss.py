@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, overload
 
@@ -10,6 +10,8 @@ from glossator.document import Table
 
 if TYPE_CHECKING:
     from glossator.text.segment.segmentation import Segmentation
+
+_AT_A_TIME = 64  # passages that are made together
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +43,13 @@ class RankedPassage:
 class RankedPassages(Sequence[RankedPassage]):
     """Passages that are made when asked for: most callers look only at the first few."""
 
-    def __init__(self, length: int, passage_at: Callable[[int], RankedPassage]) -> None:
+    def __init__(self, length: int, passages_at: Callable[[range], list[RankedPassage]]) -> None:
         self._ranks = range(length)
-        self._passage_at = passage_at
+        self._passages_at = passages_at
+
+    def __iter__(self) -> Iterator[RankedPassage]:
+        for first in self._ranks[::_AT_A_TIME]:
+            yield from self[first : first + _AT_A_TIME]
 
     def __len__(self) -> int:
         return len(self._ranks)
@@ -54,8 +60,9 @@ class RankedPassages(Sequence[RankedPassage]):
     def __getitem__(self, index: slice) -> tuple[RankedPassage, ...]: ...
     def __getitem__(self, index: int | slice) -> RankedPassage | tuple[RankedPassage, ...]:
         if isinstance(index, slice):
-            return tuple(map(self._passage_at, self._ranks[index]))
-        return self._passage_at(self._ranks[index])
+            return tuple(self._passages_at(self._ranks[index]))
+        rank = self._ranks[index]
+        return self._passages_at(range(rank, rank + 1))[0]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and tuple(self) == tuple(other)

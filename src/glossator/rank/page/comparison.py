@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glossator.arrays import Ids
+from glossator.arrays import Ids, expand
 from glossator.document import Passage, Table
 from glossator.rank.page.layout import Layout
 from glossator.rank.page.texts import BODY, PageTexts, Texts, words_at
@@ -71,16 +72,23 @@ class PageComparison(Comparison):
         """How often the passages have each term."""
         return np.bincount(self.texts.passages.ids, minlength=self.term_count)
 
-    def shared_words(self, table: int, passage: int, most: int = 8) -> tuple[str, ...]:
-        """The passage's words that the table has too, the rarest on the page first."""
-        texts = self.texts
-        start, end = texts.passages.bounds[passage : passage + 2].tolist()
-        terms = texts.passages.ids[start:end]
-        at = self.in_tables[table].take(terms).nonzero()[0]
-        found = texts.spans[start:end].take(at, axis=0).tolist()
-        spans = dict(zip(terms.take(at).tolist(), found, strict=True))
-        rarest = map(spans.__getitem__, sorted(spans, key=self.prose_counts.item)[:most])
-        return tuple([texts.text[first:last] for first, last in rarest])
+    def shared_words(self, tables: Ids, passages: Ids, most: int = 8) -> list[tuple[str, ...]]:
+        """For each pair, the passage's words that the table has, the rarest on the page first."""
+        prose, text = self.texts.passages, self.texts.text
+        pairs, places = expand(prose.bounds.take(passages), prose.lengths.take(passages))
+        terms = prose.ids.take(places)
+        at = self.in_tables.take(tables.take(pairs) * self.term_count + terms).nonzero()[0]
+        pairs = pairs.take(at)
+        at = at.take(
+            (pairs * (len(prose.ids) + 1) + self.prose_counts[terms[at]]).argsort(kind="stable")
+        )
+        found, bounds = terms.take(at).tolist(), pairs.searchsorted(np.arange(len(tables) + 1))
+        starts, ends = self.texts.spans.take(places.take(at), axis=0).T.tolist()
+        words = []
+        for first, end in pairwise(bounds.tolist()):
+            uses = dict(zip(found[first:end], range(first, end), strict=True))  # one for each term
+            words.append(tuple([text[starts[n] : ends[n]] for n in islice(uses.values(), most)]))
+        return words
 
     @cached_property
     def in_tables(self) -> NDArray[np.bool_]:

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from glossator.arrays import Array
+from glossator.arrays import Array, Ids
 from glossator.errors import UsageError
 from glossator.linear import Weights, logistic, shipped_weights
 from glossator.rank.page.comparison import PageComparison
@@ -25,7 +25,7 @@ from glossator.rank.page.features import (
 )
 from glossator.rank.page.layout import Layout
 from glossator.rank.scorer import Comparison, Scores
-from glossator.rank.selection import select_by_expected_f1
+from glossator.rank.selection import count_by_expected_f1, select_by_expected_f1
 
 Models = Mapping[str, Weights]
 
@@ -102,12 +102,21 @@ def select_probable(
     probabilities: Scores, in_place: NDArray[np.bool_], models: Models | None = None
 ) -> NDArray[np.bool_]:
     """Nothing is selected for a table that no passage is likely to explain."""
+    return select_by_expected_f1(probabilities, *_settings(in_place, models))
+
+
+def count_probable(best: Scores, in_place: NDArray[np.bool_]) -> Ids:
+    """How many `select_probable` selects for each table, of probabilities that come best first."""
+    return count_by_expected_f1(best, *_settings(in_place, None))
+
+
+def _settings(in_place: NDArray[np.bool_], models: Models | None) -> Array:
+    """For each of `SETTINGS`, a column with a value for each table."""
     models = models or shipped_weights(__file__)
     settings = [
         [models[f"selection, {at}"][name] for name in SETTINGS] for at in (GATHERED, IN_PLACE)
     ]
-    by_table = np.array(settings).take(in_place, axis=0)
-    return select_by_expected_f1(probabilities, *by_table.T[..., None])
+    return np.array(settings).take(in_place, axis=0).T[..., None]
 
 
 def _kind_matrix(weights: Weights, names: Sequence[str]) -> Array:
