@@ -46,6 +46,7 @@ class Tables(Job):
     name = "tables"
     formats = ("text", "jsonl", "markdown", "html", "wdc", "parquet")
     kinds = ("table",)
+    batch_bytes = 2**21
 
     scorer: str | Scorer = "auto"
     unit: str = "auto"
@@ -54,9 +55,9 @@ class Tables(Job):
     index: Index | None = None
 
     def explain(self, documents: Sequence[Document]) -> list[Findings]:
-        from glossator.explain.tables.explainer import explain_tables
+        from glossator.explain.tables.explainer import explain_all
 
-        return [Findings(page, tables=explain_tables(page, **vars(self))) for page in documents]
+        return list(map(Findings, documents, explain_all(documents, **vars(self))))
 
 
 @dataclass(frozen=True)

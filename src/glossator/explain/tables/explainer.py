@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 
@@ -13,7 +13,7 @@ from glossator.document import Document
 from glossator.errors import UsageError, choose
 from glossator.explain.glosses import Glosses
 from glossator.explain.tables.gloss import RankedPassage, RankedPassages, TableGloss
-from glossator.explain.tables.units import UNITS
+from glossator.explain.tables.units import UNITS, Units
 from glossator.rank.page.comparison import PageComparison
 from glossator.rank.page.parts import page_parts
 from glossator.rank.page.scorer import KINDS, PageScorer, count_probable
@@ -23,7 +23,7 @@ from glossator.rank.selection import check_selection, ranking, select
 from glossator.rank.term_weights import Collection
 from glossator.text.segment.segmentation import Segmentation
 
-__all__ = ["RankedPassage", "TableGloss", "explain_tables"]
+__all__ = ["RankedPassage", "TableGloss", "explain_all", "explain_tables"]
 
 
 def explain_tables(
@@ -43,19 +43,36 @@ def explain_tables(
     """
     if not isinstance(document, Document):
         raise UsageError("explain_tables takes a Document: call glossator.read on the page first")
+    return explain_all([document], scorer, unit, top, spread, index)[0]
+
+
+def explain_all(
+    documents: Sequence[Document],
+    scorer: str | Scorer,
+    unit: str,
+    top: int | None,
+    spread: float | None,
+    index: Collection | None,
+) -> list[Glosses[TableGloss]]:
+    """`explain_tables` for each document.
+
+    Each step is taken for all of them, while its code and tables are in the processor's cache.
+    """
     check_selection(top, spread)
     cut = choose("unit", unit, UNITS)
     chosen = make_scorer(scorer, index)
-    if not document.tables:
-        return Glosses()
-    passages, segmentations = cut(document)
-    if not passages:
-        return Glosses(map(TableGloss, document.tables))
-    return Glosses(
-        gloss
-        for page in page_parts(document.tables, passages, document.language)
-        for gloss in _Scored(page, chosen, top, spread).glosses(segmentations)
-    )
+    units = [cut(document) if document.tables else Units(()) for document in documents]
+    compared = [
+        page_parts(document.tables, passages, document.language) if passages else ()
+        for document, (passages, _) in zip(documents, units, strict=True)
+    ]
+    scored = [[_Scored(page, chosen, top, spread) for page in parts] for parts in compared]
+    return [
+        Glosses(gloss for part in parts for gloss in part.glosses(segmentations))
+        if parts
+        else Glosses(map(TableGloss, document.tables))
+        for document, parts, (_, segmentations) in zip(documents, scored, units, strict=True)
+    ]
 
 
 class _Scored:

@@ -104,7 +104,7 @@ _USUAL_POWERS = tuple(_powers(_USUAL_LENGTH))
 
 
 def distinct_keys(keys: Array) -> tuple[Array, Ids, Ids]:
-    """As `np.unique` in half its time: the sorted keys, a place of each, and each place's number."""
+    """The sorted keys, a place of each, and each place's number: `np.unique`, but quicker."""
     order = keys.argsort()
     ordered = keys.take(order)
     is_first = np.ones(len(keys), bool)

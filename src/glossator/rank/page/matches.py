@@ -120,7 +120,7 @@ def _phrases(page: PageComparison, terms: SharedTerms) -> Array:
     is_in_prose[numbers[:in_prose]] = is_in_tables[numbers[in_prose:]] = True
     is_common = is_in_prose & is_in_tables
     numbers = (is_common.cumsum() * is_common).take(numbers)  # 0 is for the others
-    width = np.count_nonzero(is_common) + 1
+    width = int(np.count_nonzero(is_common)) + 1
     has = marks(owners * width + numbers, (count + len(page.tables), width))[:, 1:]
     weights = rarity(has[:count].sum(axis=0), count) / has[count:].sum(axis=0)
     return np.asarray((has[count:] * weights).dot(has[:count].T))

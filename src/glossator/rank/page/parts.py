@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -23,15 +23,17 @@ _RARE = 50  # passages with a term
 
 def page_parts(
     tables: Sequence[Table], passages: Sequence[Passage], language: str | None
-) -> Iterator[PageComparison]:
+) -> Iterable[PageComparison]:
     """The whole page, or else runs of its tables with the passages that could explain them:
     those near them, those that cite them, and those that share most rare terms."""
     page = PageComparison.of(tables, passages, language)
     is_small = len(passages) <= MOST_PASSAGES and len(tables) <= _MOST_TABLES
     is_small = is_small and len(tables) * page.term_count <= _MOST_MARKS
-    if is_small and len(tables) * len(passages) <= MOST_PAIRS:
-        yield page
-        return
+    return [page] if is_small and len(tables) * len(passages) <= MOST_PAIRS else _runs(page)
+
+
+def _runs(page: PageComparison) -> Iterator[PageComparison]:
+    tables, passages = page.tables, page.passages
     postings = _rare_postings(page)
     for first in range(0, len(tables), _RUN):
         run = range(first, min(first + _RUN, len(tables)))

@@ -117,7 +117,7 @@ class LinkedNotes:
     def _targets(self) -> dict[str | None, Element]:
         """Some pages name every element, but the names of their notes begin alike."""
         names = [mark.name for marks in self._references.values() for mark in marks if mark.name]
-        start = escape_identifier(commonprefix(names))
+        start = escape_identifier(commonprefix(names))  # noqa: RUF071 (they are no paths)
         named = self._body.select(f"[id^={start}], a[name^={start}]" if start else "[id], a[name]")
         named.reverse()
         return {element.attr("id") or element.attr("name"): element for element in named}
