@@ -75,6 +75,11 @@ def _belong_together(left: str, right: str) -> bool:
     return _SUFFIX.fullmatch(right) is not None and not left[-1].isalpha()
 
 
+def repeated_cells(header: Sequence[Row]) -> Iterator[CellSpan]:
+    """The spans of a header, in which equal neighbours are one cell."""
+    return _spans([[(text, (0, 0)) for text in row] for row in header])
+
+
 def _spans(rows: Sequence[Sequence[_Slot]]) -> Iterator[CellSpan]:
     covered: set[Place] = set()
     for top, row in enumerate(rows):

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from glossator.document.grid import CellSpan, CompactGrid, Place, Row
+from glossator.document.grid import CellSpan, CompactGrid, Place, Row, repeated_cells
 from glossator.errors import require
 
 if TYPE_CHECKING:
@@ -64,6 +64,13 @@ class Table:
     owner: str | None = None  # the company or site whose table it is
     header_columns: int = 0  # the leading columns whose cells are declared to head their rows
     note_rows: int = 0  # the closing rows that only hold notes, which `notes` has too
+    continues: int | None = None  # the index of the table before, if this one has its header
+    inherited_header: tuple[Row, ...] = ()  # that header, which is no part of `rows`
+
+    @property
+    def header(self) -> tuple[Row, ...]:
+        """The rows that head its columns, whether inherited or its own."""
+        return self.inherited_header + self.rows[: self.header_rows]
 
     @property
     def text(self) -> str:
@@ -73,15 +80,18 @@ class Table:
     @property
     def column_names(self) -> tuple[str, ...]:
         """Each column's header cells, joined from top to bottom. Empty if there is no header."""
-        columns = zip(*self.rows[: self.header_rows], strict=True)
+        columns = zip(*self.header, strict=True)
         return tuple(" / ".join(filter(None, dict.fromkeys(column))) for column in columns)
 
     def compact(self) -> Table:
         """The table without the cells that only space it out. No value is lost.
 
         Empty rows and columns go, and so do the rows that `notes` repeats. A "$" or ")" in a cell
-        of its own rejoins its number. The spans, notes and row groups follow their cells.
+        of its own rejoins its number. The spans, notes and row groups follow their cells. An
+        inherited header goes on top of the rows.
         """
+        if self.inherited_header:
+            return self._under_inherited_header().compact()
         grid = CompactGrid(self.rows[: len(self.rows) - self.note_rows], self.spans)
 
         def row_at(old: int) -> int:
@@ -102,6 +112,24 @@ class Table:
             notes=tuple(note._replace(cells=moved(note.cells)) for note in self.notes),
             row_groups=tuple(
                 RowGroup(label, row_at(start), row_at(end)) for label, start, end in self.row_groups
+            ),
+        )
+
+    def _under_inherited_header(self) -> Table:
+        added = len(self.inherited_header)
+        spans = (span._replace(row=span.row + added) for span in self.spans)
+        return replace(
+            self,
+            rows=self.inherited_header + self.rows,
+            header_rows=added + self.header_rows,
+            inherited_header=(),
+            spans=(*repeated_cells(self.inherited_header), *spans),
+            notes=tuple(
+                note._replace(cells=tuple((row + added, column) for row, column in note.cells))
+                for note in self.notes
+            ),
+            row_groups=tuple(
+                RowGroup(label, start + added, end + added) for label, start, end in self.row_groups
             ),
         )
 

@@ -54,6 +54,8 @@ _COLUMNS = {
         "owner": _TEXT,
         "page": _WHOLE,
         "box": pa.list_(_REAL),
+        "continues": _WHOLE,
+        "inherited_header": pa.list_(_TEXTS),
     },
     "words": {
         "text": _TEXT,

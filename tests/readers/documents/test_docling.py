@@ -98,3 +98,9 @@ def test_headings_on_one_level_nest_by_their_numbers():
         ("2 Fares", "2.2 Night"),
         ("References",),
     ]
+
+
+def test_a_numbered_item_keeps_its_marker():
+    steps = doc.DoclingDocument(name="steps")
+    steps.add_list_item("Cast off", enumerated=True, marker="(a)", parent=steps.add_list_group())
+    assert glossator.read(steps).text == "(a) Cast off"

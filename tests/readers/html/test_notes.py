@@ -80,3 +80,39 @@ def test_a_mark_covers_its_cell_s_span():
 
 def test_a_converter_may_declare_a_note():
     assert only(f"{boats()}<p data-glossator-note>Both float.").footnotes == ("Both float.",)
+
+
+@pytest.mark.parametrize(
+    ("above", "cell", "below"),
+    [
+        ("Dues* are low.", "4", "<p>* Set in May."),
+        ("Dues are low.<sup>3</sup>", "4", "<p><sup>3</sup> Set in May."),
+        ("Dues² are low.", "4", "<p data-glossator-note>2 Set in May."),
+        ("Dues<sup><a href=#n>1</a></sup> are low.", "4 (1)", "<ol><li id=n>Set in May.</ol>"),
+        ("Dues<sup><a href=#n>1</a></sup> are low.", "4", "<p>Notes:<p id=n>Set in May."),
+    ],
+)
+def test_a_footnote_to_the_prose_is_not_the_note_of_the_table_above_it(above, cell, below):
+    page = parse_html(f"<p>{above}</p>{boats(cell)}{below}", "page")
+    assert page.tables[0].footnotes == ()
+    assert page.passages[-1].text.endswith("Set in May.")
+
+
+def test_the_page_s_footnote_may_follow_the_table_s_own():
+    notes = "<p><sup>1</sup> On loan.<p><sup>2</sup> Set in May."
+    table = only(f"<p>Dues<sup>2</sup> are low.</p>{boats('4<sup>1</sup>')}{notes}")
+    assert [note.text for note in table.notes] == ["On loan."]
+
+
+@pytest.mark.parametrize(
+    ("above", "cell", "mark"),
+    [
+        ("<p>Dues* are low.</p>", "4*", "*"),
+        ("<h2>Our boats*</h2>", "4", "*"),
+        ("<p>We have these boats*:</p>", "4", "*"),
+        ("<p>Dues are 2*3 or 2 * 4 pounds.</p>", "4", "*"),
+        ("<p>The shed has 40 m².</p>", "4", "²"),
+    ],
+)
+def test_a_note_stays_the_table_s_unless_only_the_prose_has_its_mark(above, cell, mark):
+    assert only(f"{above}{boats(cell)}<p>{mark} On loan.").notes[0].text == "On loan."

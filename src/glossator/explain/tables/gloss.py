@@ -93,6 +93,8 @@ class TableGloss:
             "header_columns": table.header_columns,
             "note_rows": table.note_rows,
             "rows": list(map(list, table.rows)),
+            "continues": table.continues,
+            "inherited_header": list(map(list, table.inherited_header)),
             "footnotes": list(table.footnotes),
             "spans": list(map(list, table.spans)),
             "notes": [

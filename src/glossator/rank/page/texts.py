@@ -141,7 +141,7 @@ def _parts(table: Table) -> tuple[Sequence[Sequence[str]], ...]:
     """The rows of each of `PARTS`."""
     return (
         [[table.caption]] if table.caption else (),
-        table.rows[: table.header_rows],
+        table.header,
         table.rows[table.header_rows :],
         [[heading for heading in table.headings[-_NEAREST_HEADINGS:] if heading != table.title]],
         [table.footnotes] if table.footnotes else (),

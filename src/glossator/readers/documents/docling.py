@@ -109,7 +109,9 @@ class _Converter:
         if label in _LISTS:
             return f"<ul{at}>{rest}</ul>"
         if label == "list_item":
-            return f"<li{at}>{text}{rest}</li>"
+            marker = escape(item.get("marker") or "") if item.get("enumerated") else ""
+            is_written = text.startswith(f"{marker} ")
+            return f"<li{at}>{'' if is_written else marker} {text}{rest}</li>"
         if label in _HEADINGS:
             level = self._levels.get(item.get("self_ref", "")) or int(item.get("level", 1))
             level = 1 if label == "title" else level + 1

@@ -18,7 +18,7 @@ _SAME_IN_HTML = "table thead tbody tfoot tr th td sub sup code"
 _HTML_TAGS = {
     **{name: name for name in _SAME_IN_HTML.split()},
     **dict.fromkeys(("table-wrap-group", "disp-quote", "verse-line"), "div"),
-    **dict.fromkeys(("list", "def-list"), "ul"),
+    "def-list": "ul",
     **dict.fromkeys(("list-item", "def-item"), "li"),
     **dict.fromkeys(("title", "term", "def", "attrib"), "div"),
     "bold": "b",
@@ -27,6 +27,8 @@ _HTML_TAGS = {
     "preformat": "pre",
     "strike": "s",
 }
+_NUMBERINGS = {"order": "1", "alpha-lower": "a", "alpha-upper": "A"}
+_NUMBERINGS |= {"roman-lower": "i", "roman-upper": "I"}
 _SECTIONS = frozenset(
     {"abstract", "trans-abstract", "sec", "ack", "app", "glossary", "notes", "boxed-text"}
 )
@@ -208,12 +210,21 @@ def _tex(formula: Element, _: int) -> str:
     return escape(text.strip().strip("$"))
 
 
+def _list(element: Element, level: int) -> str:
+    """Items that have labels of their own get no numbers."""
+    kind = _NUMBERINGS.get(element.get("list-type", ""))
+    if kind is None or element.find("{*}list-item/{*}label") is not None:
+        return f"<ul>{_content(element, level)}</ul>"
+    return f'<ol type="{kind}">{_content(element, level)}</ol>'
+
+
 _SPECIAL = {
     "alternatives": _alternative,
     "ext-link": _link,
     "fig": _figure,
     "fn": _footnote,
     "fn-group": _footnotes,
+    "list": _list,
     "p": _paragraph,
     "ref-list": _references,
     "supplementary-material": _figure,

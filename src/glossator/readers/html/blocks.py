@@ -13,6 +13,8 @@ from glossator.document import BlockKind
 from glossator.errors import InputError
 from glossator.readers.html.grids import Allowance, Cells
 from glossator.readers.html.kinds import Kind, kind_of
+from glossator.readers.html.linked_notes import LinkedNotes
+from glossator.readers.html.lists import number_items
 from glossator.readers.html.tree import (
     BLOCKS,
     BREAK,
@@ -62,16 +64,16 @@ class Block:
     table: Block | None = None  # the one whose caption or note it is
 
 
-def find_blocks(body: Element, allowance: Allowance) -> list[Block]:
-    return _Walk(body, allowance).blocks
+def find_blocks(body: Element, allowance: Allowance, notes: LinkedNotes) -> list[Block]:
+    return _Walk(body, allowance, notes).blocks
 
 
 class _Walk:
     """Visits only the elements that hold blocks; the parser's library gathers the text in them."""
 
-    def __init__(self, body: Element, allowance: Allowance) -> None:
+    def __init__(self, body: Element, allowance: Allowance, notes: LinkedNotes) -> None:
         self.blocks: list[Block] = []
-        self.allowance = allowance
+        self.allowance, self.notes = allowance, notes
         self.note_lists = set(body.select(_NOTE_LISTS))
         self.holders = _holders(body) | self.note_lists
         pending = [self._visit(body)]  # a stack: pages nest deeper than Python recurses
@@ -114,6 +116,8 @@ class _Walk:
             return self._add_table(element)
         is_holder = element in self.holders
         if is_holder and element.select_one(f"{_STRUCTURE}, p" if tag in HEADINGS else _STRUCTURE):
+            if tag == "ol" and is_own_text(squeeze(element.text), (element,)):
+                self._number(element)
             return False
         if tag in LISTS:
             self._add_list(element)
@@ -144,16 +148,28 @@ class _Walk:
             return False
         return True
 
-    def _add_list(self, element: Element) -> None:
-        children = element.children
+    def _items(self, listing: Element) -> list[str]:
+        children = listing.children
         if self.holders.isdisjoint(children):
             texts = [child.text for child in children if type(child) is not Comment]
         else:
-            space_blocks(element, BLOCKS, _ITEM_END)
-            texts = element.text.split(_ITEM_END)
-        items = [item for text in texts if not text.isspace() and (item := squeeze(text))]
+            space_blocks(listing, BLOCKS, _ITEM_END)
+            texts = listing.text.split(_ITEM_END)
+        return [item for text in texts if not text.isspace() and (item := squeeze(text))]
+
+    def _number(self, listing: Element) -> None:
+        """Notes get no numbers, since the marks that lead to them have left the text."""
+        if listing.closest(_NOTE_LISTS) is None and not self.notes.holds_any(listing):
+            number_items(listing)
+
+    def _add_list(self, element: Element) -> None:
+        items = self._items(element)
         nodes: Sequence[Node] = (element,)
         is_prose = element not in self.note_lists and is_own_text(" ".join(items), nodes)
+        if is_prose and (ordered := list(element.iter_elements("ol", include_self=True))):
+            for listing in ordered:
+                self._number(listing)
+            items = self._items(element)
         for text in _group(items):
             block = Block("prose", text, nodes, kind="list")
             self.blocks.append(block if is_prose else Block("other", text, nodes))

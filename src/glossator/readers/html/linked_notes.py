@@ -12,7 +12,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from turbohtml import Element, Text
+from turbohtml import Element, Node, Text
 from turbohtml.query import escape_identifier
 
 from glossator.readers.html.inline import write_lowered, write_raised
@@ -51,6 +51,8 @@ class LinkedNotes:
         self._body = body
         self._references: dict[Element, list[Reference]] = defaultdict(list)
         self._texts: dict[str, str] = {}
+        self._of_tables: set[str] = set()  # the names of the notes that their marks lead to
+        self._of_prose: set[str] = set()
         unlinked = [small for small in body.select(_SMALL_TYPE) if not self._take_if_mark(small)]
         self.inner_links: list[Element] = []
         for link in body.select("a[href^='#']:not([href='#'])"):
@@ -83,7 +85,9 @@ class LinkedNotes:
         named = [(link, name) for link in links if (name := _note_name(link))]
         if not named and not _MARK_CLASSES.search(mark.attr("class") or ""):
             return False
-        if named and (table := mark.closest("table, figure")):
+        table = mark.closest("table, figure") if named else None
+        (self._of_tables if table else self._of_prose).update([name for _, name in named])
+        if table:
             cell = mark.closest("td, th")
             self._references[table] += [Reference(cell, _label(a.text), name) for a, name in named]
         for link in links:  # the mark that opens a note may be what other marks lead to
@@ -116,11 +120,19 @@ class LinkedNotes:
     @cached_property
     def _targets(self) -> dict[str | None, Element]:
         """Some pages name every element, but the names of their notes begin alike."""
-        names = [mark.name for marks in self._references.values() for mark in marks if mark.name]
-        start = escape_identifier(commonprefix(names))  # noqa: RUF071 (they are no paths)
+        start = escape_identifier(commonprefix([*self._of_tables]))  # noqa: RUF071 (no paths)
         named = self._body.select(f"[id^={start}], a[name^={start}]" if start else "[id], a[name]")
         named.reverse()
         return {element.attr("id") or element.attr("name"): element for element in named}
+
+    def holds_any(self, node: Node) -> bool:
+        """Whether a mark leads to it, or to something in it."""
+        names = _names(node) if self._of_prose or self._of_tables else set()
+        return not (names.isdisjoint(self._of_prose) and names.isdisjoint(self._of_tables))
+
+    def holds_one_of_prose(self, node: Node) -> bool:
+        """Whether it is, or has, a note that only the prose has a mark for."""
+        return bool(self._of_prose and (_names(node) & self._of_prose) - self._of_tables)
 
     def of(self, table: Element) -> Iterator[Reference]:
         """The table's marks, each with the text of its note."""
@@ -130,6 +142,11 @@ class LinkedNotes:
                     self._texts[name] = _note_text(self._targets.get(name))
                 if text := text or self._texts.get(name, ""):
                     yield Reference(cell, label, name, text)
+
+
+def _names(node: Node) -> set[str | None]:
+    named = [node, *node.select("[id], a[name]")] if isinstance(node, Element) else []
+    return {element.attr("id") or element.attr("name") for element in named}
 
 
 def _label(mark: str) -> str:

@@ -8,11 +8,13 @@ from collections.abc import Iterable, Iterator
 from turbohtml import Element
 
 from glossator.readers.html.blocks import Block
-from glossator.readers.html.grids import span_of
 from glossator.readers.html.headings import TYPE_HEADING_LEVEL
+from glossator.readers.html.linked_notes import LinkedNotes
+from glossator.readers.html.lists import labelled_items
 from glossator.readers.html.tree import text_of
+from glossator.readers.tables.continuation import PAGE_FURNITURE
 from glossator.readers.tables.definitions import defined_in
-from glossator.readers.tables.marks import Marks, follows_on, has_opening, is_signed
+from glossator.readers.tables.marks import Marks, follows_on, has_opening, has_sign_for, is_signed
 
 _REMARK = re.compile(
     r"(?:not[ea]s?|sources?|abbreviations?|key|legend|quellen?|anmerkung(?:en)?|fuentes?"
@@ -30,12 +32,10 @@ _DECLARED = (
     "[data-glossator-note], [class]:is([class*=table-note i], [class*=tablenote i],"
     " [class*=table-foot i], [class*=tablefoot i], [class*=table-wrap-foot], .ltx_tablenotes)"
 )
-_PAGE_FURNITURE = re.compile(
-    r"[-–\s]*(?:\w-)?\d{1,3}[-–\s]*|[-_—]+|table of contents|.*\| \d+", re.I
-)
 _KEY = re.compile(r"(\S{1,12}?)(?: ?[,:=–—]|(?<=[A-Z]{2}) )")
 SENTENCE = re.compile(r"(?:\S+ ){3}.*[.。]\)?\Z")
 _MOST_SKIPPED = 4  # blocks between a table and its notes, such as those of a page break
+_BLOCKS_ON_A_PAGE = 30  # above a table, in which the mark of a page's footnote is sought
 _SHORT_LINE = 80
 _LONGEST_KEY = 1500  # characters in a paragraph of abbreviations
 
@@ -51,8 +51,8 @@ def is_note(line: str, marks: Marks) -> bool:
 class NotesBelow:
     """The blocks under a table, for as long as they are its notes."""
 
-    def __init__(self, blocks: list[Block], position: int) -> None:
-        self._blocks, self._position = blocks, position
+    def __init__(self, blocks: list[Block], position: int, linked: LinkedNotes) -> None:
+        self._blocks, self._position, self._linked = blocks, position, linked
 
     def lines(self, marks: Marks, may_share: bool) -> list[str]:
         """Tables in a run may share their notes, which then stand below the last of them.
@@ -76,10 +76,12 @@ class NotesBelow:
                 continue
             may_be_own = not is_far or is_signed(text)
             found = self._lines_of(block, title, marks) if may_be_own else []
-            if is_shared or block.kind == "note":
+            if found and self._is_of_page(block, found, marks):
+                found = []
+            elif is_shared or block.kind == "note":
                 found = list(filter(marks.has, found))
             elif not found and lines and block.role == "prose":
-                if follows_on(lines[-1], text):
+                if follows_on(lines[-1], text) and not self._is_of_page(block, [text], marks):
                     found = [text]
                 elif skipped and text[0].islower() and not SENTENCE.match(lines[-1]):
                     found = [f"{lines.pop()} {text}"]  # it ran over the end of a page
@@ -93,12 +95,26 @@ class NotesBelow:
                 skipped += 1
                 if skipped > _MOST_SKIPPED:
                     break
-                if not (len(text) < _SHORT_LINE and _PAGE_FURNITURE.fullmatch(text)):
+                if not (len(text) < _SHORT_LINE and PAGE_FURNITURE.fullmatch(text)):
                     if lines or not may_share or not _may_intervene(block):
                         break
                     is_shared = True
                     is_far = is_far or (not block.cells and len(text) >= _SHORT_LINE)
         return lines
+
+    def _is_of_page(self, block: Block, lines: list[str], marks: Marks) -> bool:
+        """Whether it is a footnote to the prose, which only happens to stand under the table.
+
+        A mark in the table's heading, or in the words that lead into it, is the table's.
+        """
+        if any(map(self._linked.holds_one_of_prose, block.nodes)):
+            return True
+        if not has_opening(lines[0]) or any(map(marks.has, lines)):
+            return False
+        above = self._blocks[max(self._position - _BLOCKS_ON_A_PAGE, 0) : self._position]
+        if above and above[-1].text.rstrip("*†‡").endswith(":"):
+            above.pop()
+        return any(b.role == "prose" and has_sign_for(lines[0], b.text) for b in above)
 
     def _take(self, block: Block) -> None:
         block.role, block.kind = "other", "note"
@@ -145,13 +161,6 @@ def _numbered_list(block: Block) -> Element | None:
 
 
 def _numbered_items(numbered: Element) -> Iterator[str]:
-    """With the numbers or letters that a browser gives them."""
-    style = f"{numbered.attr('class')} {numbered.attr('style')}"
-    is_lettered = numbered.attr("type") == "a" or "alpha" in style or "latin" in style
-    number = span_of(numbered.attr("start"))
-    for item in numbered.select(":scope > li"):
-        number = span_of(item.attr("value") or str(number))
-        label = chr(ord("a") + (number - 1) % 26) if is_lettered else number
+    for item, label in labelled_items(numbered):
         if text := text_of(item):
-            yield f"{label}. {text}"
-        number += 1
+            yield f"{label} {text.removeprefix(f'{label} ')}"

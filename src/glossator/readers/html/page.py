@@ -95,7 +95,7 @@ class _Page:
         self.tree = visible_tree(markup, source)
         self.notes = LinkedNotes(self.tree.body)
         self.cells: dict[int, Cells] = {}  # of each data table, by its index
-        self.blocks = find_blocks(self.tree.body, Allowance(source))
+        self.blocks = find_blocks(self.tree.body, Allowance(source), self.notes)
         self.text = "\n\n".join([block.text for block in self.blocks])
         self.identity = from_cover(self.tree.identity, self.text)
         start = 0
@@ -163,7 +163,7 @@ class _Page:
                     linked_from=tuple(owner.start for owner in linking.get(position, ())),
                     page=page,
                 )
-                below = NotesBelow(self.blocks, position)
+                below = NotesBelow(self.blocks, position, self.notes)
                 tables.append(with_notes(table, cells, self.notes.of(cells.table), below))
                 noted |= dict.fromkeys(tables[-1].footnotes, block)
                 tables += self._tables_within(cells, table)

@@ -10,6 +10,7 @@ from functools import cached_property, partial
 from typing import Protocol
 
 from glossator.document import Document, Table, Term
+from glossator.readers.tables.continuation import with_inherited_headers
 from glossator.readers.tables.glossary import Glossary
 from glossator.readers.tables.row_groups import find_row_groups
 from glossator.readers.tables.units import (
@@ -47,7 +48,7 @@ def annotated(document: Document, markup: Markup) -> Document:
         return document
     glossary, all_units = Glossary(document.text, markup.terms(None)), _Units(document, markup)
     tables = []
-    for table in document.tables:
+    for table in with_inherited_headers(document):
         units = all_units.of(table)
         terms = glossary.of(table, markup.terms(table))
         groups = find_row_groups(table, partial(markup.indents, table))
@@ -83,6 +84,7 @@ class _Units:
         found = (
             self._line(table, at)
             or units_in_head(table)
+            or (self._last if table.inherited_header else None)
             or (table.caption and units_in(table.caption))
             or self._lead_in(table, at)
             or next(filter(None, (units_in(n.text) for n in table.notes if not n.mark)), None)

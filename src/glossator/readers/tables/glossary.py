@@ -105,7 +105,8 @@ def _labels(table: Table) -> str:
     """The caption, heads and row labels."""
     heads = table.header_rows or 1 + (not any(table.rows[0]))
     body = table.rows[heads : len(table.rows) - table.note_rows]
-    cells = [table.caption or "", *map(" ".join, table.rows[:heads]), *[row[0] for row in body]]
+    header = map(" ".join, table.inherited_header + table.rows[:heads])
+    cells = [table.caption or "", *header, *[row[0] for row in body]]
     # A rank, or a group's name that is given once, leaves the labels to the second column.
     is_unnamed = len(body) > 1 and (body[1][0] == body[0][0] or not body[1][0].strip("0123456789."))
     for column in range(1, min(max(table.header_columns, 1 + is_unnamed), len(table.rows[0]))):

@@ -58,9 +58,7 @@ class Marks:
     def _is_value(self, mark: re.Match[str], place: Place | None) -> bool:
         """True for the power in "m²", and for "(1)" among amounts, where it is minus one."""
         if mark["raised"]:
-            is_number = mark[0].translate(_PLAIN).lstrip("^").isdecimal()
-            base = mark.string[max(mark.start() - 4, 0) : mark.start()]
-            return is_number and _BASE_OF_POWER.search(base) is not None
+            return _is_power(mark)
         is_amount = _NUMBER.fullmatch(mark[0]) and _NUMBER.fullmatch(mark.string)
         return bool(is_amount) and place is not None and place[1] in self._amount_columns
 
@@ -116,6 +114,12 @@ class Marks:
         return tuple(rows)
 
 
+def _is_power(mark: re.Match[str]) -> bool:
+    is_number = mark[0].translate(_PLAIN).lstrip("^").isdecimal()
+    base = mark.string[max(mark.start() - 4, 0) : mark.start()]
+    return is_number and _BASE_OF_POWER.search(base) is not None
+
+
 def _without(cell: str, mark: str) -> str:
     """Its last use goes: in "10³ kg³" the first is a power."""
     before, _, after = cell.rpartition(mark)
@@ -135,6 +139,19 @@ def is_signed(line: str) -> bool:
     """Whether it opens with a raised mark or a symbol."""
     opening = _OPENING.match(line)
     return opening is not None and bool(opening["raised"] or opening["symbol"])
+
+
+def has_sign_for(note: str, prose: str) -> bool:
+    """Whether a word of the prose ends in the mark that opens the note, raised or as a symbol."""
+    opening = _OPENING.match(note)
+    labels = set(_labels(opening[0]) if opening else ())
+    return any(
+        (mark["symbol"] or (mark["raised"] and not _is_power(mark)))
+        and prose[max(mark.start() - 1, 0) : mark.start()].strip()
+        and not prose[mark.end() : mark.end() + 1].isalnum()
+        and not labels.isdisjoint(_labels(mark[0]))
+        for mark in _MARK.finditer(prose)
+    )
 
 
 def follows_on(note: str, line: str) -> bool:

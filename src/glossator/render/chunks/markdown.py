@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 # Only what could start markup is escaped: "p < 0.05", "R&D" and "snake_case" stay as they are.
 # So does "[1]": brackets make a link only with "(" after them, or where a line defines one.
@@ -13,6 +14,7 @@ _INLINE = re.compile(
 _OPENS_BLOCK = re.compile(
     r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=:-]|\[[ xX]\]|\[(?![^\[\]]*\](?!:))))"
 )
+_NUMBERED = re.compile(r"((0|[1-9][0-9]{0,8})[.)]) +(\S.*)")
 
 
 def inline(text: str) -> str:
@@ -39,6 +41,15 @@ def table_row(cells: Iterable[str]) -> str:
 
 def bullets(items: Iterable[str]) -> str:
     return "\n".join(f"- {line(item)}" for item in items)
+
+
+def listing(items: Iterable[str]) -> str:
+    """Numbered items keep their numbers, and are bullets too if Markdown would count otherwise."""
+    parts = [(item, _NUMBERED.fullmatch(item)) for item in items]
+    numbers = [int(numbered[2]) for _, numbered in parts if numbered]
+    if any(after != before + 1 for before, after in pairwise(numbers)):
+        return bullets(item for item, _ in parts)
+    return "\n".join(f"{n[1]} {line(n[3])}" if n else bullets([item]) for item, n in parts)
 
 
 def code(text: str) -> str:

@@ -129,7 +129,7 @@ def _markdown(text: str, kind: BlockKind) -> str:
     if kind == "code":
         return markdown.code(text)
     lines = filter(str.strip, text.splitlines())
-    return markdown.bullets(lines) if kind == "list" else "\n".join(map(markdown.line, lines))
+    return markdown.listing(lines) if kind == "list" else "\n".join(map(markdown.line, lines))
 
 
 def _is_lead_in(text: str) -> bool:

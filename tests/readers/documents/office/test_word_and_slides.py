@@ -96,3 +96,12 @@ def test_the_title_is_no_chunk_of_its_own():
     report.save(file := BytesIO())
     (chunk,) = glossator.chunks(glossator.read(file.getvalue()))
     assert chunk.text == "# Ferries\n\n## Fares\n\nThey rise."
+
+
+def test_a_numbered_list_goes_on_counting_after_a_paragraph(tmp_path):
+    report = docx.Document()
+    report.add_paragraph("Cast off", style="List Number")
+    report.add_paragraph("Mind the weir.")
+    report.add_paragraph("Row home", style="List Number")
+    report.save(path := tmp_path / "steps.docx")
+    assert glossator.read(path).text == "1. Cast off\n\nMind the weir.\n\n2. Row home"

@@ -181,7 +181,8 @@ class Writer:
             return ""
         if name in (*_LISTS, "thebibliography"):
             references = ' class="references"' * (name == "thebibliography")
-            tag = "ol" if name == "enumerate" else "ul"
+            has_labels = any(syntax.name_of(n) == "item" and arguments_of(n) for n in nodes)
+            tag = "ol" if name == "enumerate" and not has_labels else "ul"
             return self._paragraph_break(f"<{tag}{references}>{self._inside(nodes)}</{tag}>")
         if name == "abstract":
             return (

@@ -19,6 +19,7 @@ from glossator.readers.documents.converted import (
 )
 from glossator.readers.documents.office.package import checked_bytes, is_compound
 from glossator.readers.documents.office.signs import as_shown, with_signs
+from glossator.readers.html.lists import PATTERN
 from glossator.readers.io.sources import Source
 
 Node: TypeAlias = dict[str, Any]
@@ -26,6 +27,8 @@ Node: TypeAlias = dict[str, Any]
 NOTES = ("footnote", "endnote")
 _SCRIPTS = {"superscript": "sup", "subscript": "sub"}
 _STYLES = {"bold": "b", "italic": "i", "strikethrough": "s"}
+_NUMBERINGS = {"lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
+_LEVEL = re.compile(r"%\d")  # in a list's pattern, where the number of that level goes
 # Past its own limits, the converter says so in the text and goes on.
 _CUT_SHORT = re.compile(r" document truncated\]|\[output truncated: ")
 
@@ -96,8 +99,12 @@ def _list(listing: Node) -> str:
         markup_of(item.get("content", ())) + (_list(item["nested"]) if item.get("nested") else "")
         for item in listing["items"]
     )
-    tag = "ol" if listing.get("ordered") else "ul"
-    return f"<{tag}>{''.join(f'<li>{item}</li>' for item in items)}</{tag}>"
+    entries = "".join(f"<li>{item}</li>" for item in items)
+    pattern, levels = _LEVEL.subn("{}", listing.get("marker_pattern") or "%1.")
+    if not listing.get("ordered") or levels != 1:  # the outer numbers of "2.1" are not given
+        return f"<ul>{entries}</ul>"
+    kind, start = _NUMBERINGS.get(listing.get("style", ""), "1"), listing.get("start_number", 1)
+    return f'<ol type="{kind}" start="{start}" {PATTERN}="{escape(pattern)}">{entries}</ol>'
 
 
 def _table(table: Node) -> str:

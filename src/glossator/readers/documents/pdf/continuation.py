@@ -10,15 +10,12 @@ from rapidfuzz.fuzz import ratio
 from glossator.readers.documents.pdf.captions import Exhibit
 from glossator.readers.documents.pdf.grid import grid_of
 from glossator.readers.documents.pdf.layout import Grid, Kind, Line, Region, Row
+from glossator.readers.tables.continuation import CONTINUED
 from glossator.text.mentions import label_of
 
-_CONTINUED = (
-    r"(?:\bcont(?:inue[sd]|inuaci[oó]n|inuação|inua|[’']?d)?\b|fortsetzung|\bsuite\b|продолжение"
-    r"|[续續]表?|続き)"
-)
-_IN_CAPTION = re.compile(_CONTINUED, re.IGNORECASE)
+_IN_CAPTION = re.compile(CONTINUED, re.IGNORECASE)
 _REMARK = re.compile(  # "(Table 1 continues in next column)", "Continued Table 1"
-    rf"\(?(?:table \S+ )?{_CONTINUED}"
+    rf"\(?(?:table \S+ )?{CONTINUED}"
     r"(?: (?:on|in|from) [\w ]{4,24}| overleaf|:? table \S+)?[.) ]*",
     re.IGNORECASE,
 )
