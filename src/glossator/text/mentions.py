@@ -9,6 +9,7 @@ from collections.abc import Iterator
 # What the word for "table" begins with, in the languages that we know it in.
 _ASCII_CUES = ("tbl", "uadro", "taul", "exhibit")
 _CUES = (*_ASCII_CUES, "табл", "táb", "πίνακ", "表", "표", "جدول")
+_POINTING_CUES = ("uadro", "табл", "表", "표")  # of those, the ones that `direction` knows
 _TAB = re.compile(r"tab(?:(?<![a-z]tab)|el)")  # not in "notable"; but German joins "Preistabelle"
 _WORD = (
     r"(?:\b(?:tab(?:les?|ellen?|leaux?|las?|elas?|ell[ae]|el[il]?|ulk[aáy]|ulce|lo|l?s?\.)"
@@ -79,12 +80,17 @@ def label_of(caption: str) -> str | None:
 def may_mention_table(lower_text: str) -> bool:
     """A quick test that spares most passages the patterns."""
     cues = _ASCII_CUES if lower_text.isascii() else _CUES
-    has_tab = "tab" in lower_text and _TAB.search(lower_text) is not None
-    return has_tab or any(map(lower_text.__contains__, cues))
+    return _has_tab(lower_text) or any(map(lower_text.__contains__, cues))
+
+
+def _has_tab(lower_text: str) -> bool:
+    return "tab" in lower_text and _TAB.search(lower_text) is not None
 
 
 def direction(lower_text: str) -> int:
     """1 for "the table below", -1 for "the table above", and otherwise 0."""
+    if not _has_tab(lower_text) and not any(map(lower_text.__contains__, _POINTING_CUES)):
+        return 0
     return 1 if _POINTS_DOWN.search(lower_text) else -1 if _POINTS_UP.search(lower_text) else 0
 
 

@@ -113,6 +113,5 @@ def _by_direction(
     for number in range(0 if is_pile else len(tables)):
         before, place, after = bounds[number : number + 3]
         for at in range(max(before, place - _REACH), min(after, place + _REACH)):
-            text = passages[at].text.lower()
-            if may_mention_table(text) and direction(text) == (1 if at < place else -1):
+            if direction(passages[at].text.lower()) == (1 if at < place else -1):
                 yield number, at

@@ -57,7 +57,7 @@ def _form(passage: Passage) -> tuple[float, ...]:
     return (
         ending not in _FULL_STOPS,
         ending in _QUESTION_MARKS,
-        _READER.search(text) is not None,
+        " you" in text and _READER.search(text) is not None,
         text.count("\n") + 1,
         *_role(passage.headings),
     )

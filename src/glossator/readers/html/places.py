@@ -15,8 +15,10 @@ def page_of(node: Node) -> int | None:
 
 def box_of(node: Node) -> tuple[float, float, float, float] | None:
     """From `data-glossator-box="left top right bottom"`, likewise."""
+    if not (box := _inherited(node, BOX)):
+        return None
     try:
-        left, top, right, bottom = map(float, _inherited(node, BOX).split())
+        left, top, right, bottom = map(float, box.split())
     except ValueError:
         return None
     return (left, top, right, bottom) if abs(left + top + right + bottom) < 1e12 else None

@@ -14,6 +14,7 @@ from glossator.readers.html.panels import Panels
 
 MOST_RULE_TESTS = 1_000_000_000  # the rules that may apply, times the page's elements
 
+_STYLE_CUES = ("display", "visibility", "line-through", "super", "top:-", "top: -", "-left")
 _DISPLAY = re.compile(r"display(?<![\w-]display)\s*+:\s*+([\w-]++)\s*+(!)?")
 _INVISIBLE = re.compile(r"visibility(?<![\w-]visibility)\s*:\s*(hidden|collapse)")
 _RAISED = re.compile(r"vertical-align\s*:\s*super|(?<![\w-])top\s*:\s*-")
@@ -40,15 +41,21 @@ class _Style(NamedTuple):
     @classmethod
     def of(cls, style: str) -> _Style:
         style = _CSS_COMMENT.sub("", style) if "/*" in style else style
-        invisible = _INVISIBLE.search(style.lower())
-        may_be_raised = "super" in style or "top:-" in style or "top: -" in style  # a quick test
-        return cls(
-            _display(style),
+        lower = style.lower()
+        if not any(map(lower.__contains__, _STYLE_CUES)):
+            return _PLAIN
+        invisible = _INVISIBLE.search(lower)
+        found = cls(
+            _display(lower),
             invisible[1] if invisible else "",
             "line-through" in style,
-            may_be_raised and _RAISED.search(style) is not None,
-            "-left" in style and _SPACED.search(style) is not None,
+            _RAISED.search(style) is not None,
+            _SPACED.search(style) is not None,
         )
+        return found if any(found) else _PLAIN
+
+
+_PLAIN = _Style()
 
 
 def apply_inline_styles(body: Element, panels: Panels) -> None:
@@ -56,7 +63,7 @@ def apply_inline_styles(body: Element, panels: Panels) -> None:
     for element in body.select("[style], [hidden]"):
         if (style := styles.get(written := element.attr("style"))) is None:
             style = styles[written] = _Style.of(written or "")
-        if any(style) or element.attr("hidden") is not None:
+        if style is not _PLAIN or element.attr("hidden") is not None:
             _apply(style, element, panels)
 
 

@@ -16,7 +16,7 @@ _FEW = 50  # terms, which are sooner sought one by one
 _STEM = 5  # letters
 _SITES_TRIED = 4  # on each side of a table, and from the start
 _LEGEND_REACH = 1500  # characters from its table, within which "W = Wins" is believed
-_CITATION = re.compile(r"Retrieved |ISBN |\bdoi:")  # a source's title explains no term
+_CITATION = ("Retrieved ", "ISBN ", "doi:")  # a source's title explains no term
 
 
 class Glossary:
@@ -32,7 +32,7 @@ class Glossary:
         in_caption = defined_in(table.caption) if table.caption else ()
         near = {term.term: term._replace(found="caption") for term in in_caption}
         for note in table.notes:
-            if not _CITATION.search(note.text):
+            if not any(map(note.text.__contains__, _CITATION)):
                 near.update((term.term, term) for term in defined_in(note.text))
         near |= own
         if not near and not self._known:

@@ -22,6 +22,7 @@ _RAISED = (
 _BRACKETED = r"[(\[（](?:[Nn]ote |注)?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})(?:, ?\w{1,2}){0,4}[)\]）]"
 _BARE = r"(?:[Nn]ote |注)\d{1,2}[:.：]|(?:\d{1,2}|[a-z])(?:[.)/]\s|\s(?=[A-Z“\"]))|\d(?=[A-Z][a-z])"
 _MARK = re.compile(rf"(?P<raised>{_RAISED})|(?P<symbol>{_SYMBOL})|{_BRACKETED}")
+_MARK_START = re.compile(rf"[*∗⁎†‡§¶‖♦◊※^{_SMALL}(\[（]")  # found in a fifteenth of the time
 _OPENING = re.compile(rf"(?:{_MARK.pattern}|{_BARE})\s*(?:[-–—:=]\s+)?")
 _LATER_OPENING = re.compile(rf"(?<=[.;,。] )(?:{_MARK.pattern})|(?<= )(?:{_RAISED})")
 _LABEL = re.compile(r"[*†‡§¶‖♦◊]+|※\d?|\d+|(?<![a-zA-Z])(?![Nn]ote)[a-zA-Z]+")
@@ -45,8 +46,8 @@ class Marks:
         uses: dict[str, list[_Use]] = defaultdict(list)
         texts: list[tuple[Place | None, str]] = [(None, self._caption)]
         for number, row in enumerate(self._rows):
-            if _MARK.search("\t".join(row)):
-                texts += [((number, column), cell) for column, cell in enumerate(row)]
+            if _MARK_START.search("".join(row)):
+                texts += [((number, at), c) for at, c in enumerate(row) if _MARK_START.search(c)]
         for place, text in texts:
             for mark in _MARK.finditer(text):
                 if not self._is_value(mark, place):
