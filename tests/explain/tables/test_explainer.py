@@ -10,6 +10,7 @@ import pytest
 
 import glossator
 from glossator import UsageError, explain_tables
+from glossator.explain.tables.explainer import explain_all
 from glossator.rank.page.comparison import PageComparison
 from glossator.rank.page.scorer import PageScorer
 from glossator.rank.scorer import Comparison
@@ -207,3 +208,21 @@ def test_the_table_job_imports_nothing_heavy():
 glossator.explain_tables(glossator.read({str(REPORT)!r}))
 print(*sorted({{"numba", "scipy", "pandas", "pyarrow"}} & set(sys.modules)))"""
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
+
+
+@pytest.mark.parametrize("scorer", ["auto", "bm25"])
+def test_pages_are_explained_together_as_they_are_alone(scorer):
+    pages = [
+        f"<p>The Otter is the boat with the most seats.</p>{BOATS}",
+        f"<p>Die Boote haben Sitze, und das ist für die Fahrt auf dem Fluss sehr gut.</p>{BOATS}",
+        "<p>No table is here.</p>",
+        BOATS,
+        f"<html lang=zh><p>船有四个座位。Otter</p>{BOATS}",
+        REPORT.read_text(encoding="utf-8"),
+        f"{FILLER * 5}<p>The Wren has two seats.</p>{BOATS}",
+    ]
+    documents = [parse_html(page, "page.html") for page in pages]
+    together = explain_all(documents, scorer, "auto", None, None, None)
+    assert together == [explain_tables(document, scorer=scorer) for document in documents]
+    ranking = together[-1][0].passages
+    assert list(ranking) == [ranking[rank] for rank in range(-76, 0)]

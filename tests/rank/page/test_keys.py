@@ -35,3 +35,16 @@ def test_a_key_tells_its_kind():
         *(keys.YEAR, keys.WORD, keys.FIGURE, keys.SMALL_NUMBER),
         *(keys.COMPARING, keys.PRESENTING),
     ]
+
+
+@pytest.mark.parametrize("length", [0, 1, 500])
+def test_distinct_keys_agree_with_numpy(length):
+    given = np.random.default_rng(0).integers(0, 99, length).astype(np.uint64)
+    distinct, places, numbers = keys.distinct_keys(given)
+    assert distinct.tolist() == np.unique(given).tolist() == given[places].tolist()
+    assert distinct[numbers].tolist() == given.tolist()
+
+
+def test_a_word_has_one_key_however_far_apart_its_uses_are():
+    first, *_, last = keys_of("boats" + " " * 100_000 + "boats")
+    assert first == last == keys_of("boats")[0]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from glossator.explain.tables.units import UNITS, Units
 from glossator.rank.page.comparison import PageComparison
 from glossator.rank.page.parts import page_parts
 from glossator.rank.page.scorer import KINDS, PageScorer, count_probable
+from glossator.rank.page.texts import Page
 from glossator.rank.scorer import Scorer
 from glossator.rank.scorers import make_scorer
 from glossator.rank.selection import check_selection, ranking, select
@@ -62,16 +63,20 @@ def explain_all(
     cut = choose("unit", unit, UNITS)
     chosen = make_scorer(scorer, index)
     units = [cut(document) if document.tables else Units(()) for document in documents]
-    compared = [
-        page_parts(document.tables, passages, document.language) if passages else ()
-        for document, (passages, _) in zip(documents, units, strict=True)
-    ]
-    scored = [[_Scored(page, chosen, top, spread) for page in parts] for parts in compared]
+    pages = {
+        number: Page(document.tables, passages, document.language)
+        for number, (document, (passages, _)) in enumerate(zip(documents, units, strict=True))
+        if passages
+    }
+    scored = {
+        number: [_Scored(part, chosen, top, spread) for part in page_parts(page)]
+        for number, page in zip(pages, PageComparison.of_all(list(pages.values())), strict=True)
+    }
     return [
-        Glosses(gloss for part in parts for gloss in part.glosses(segmentations))
-        if parts
+        Glosses(chain.from_iterable(part.glosses(own.segmentations) for part in scored[number]))
+        if number in scored
         else Glosses(map(TableGloss, document.tables))
-        for document, parts, (_, segmentations) in zip(documents, scored, units, strict=True)
+        for number, (document, own) in enumerate(zip(documents, units, strict=True))
     ]
 
 

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from glossator.arrays import Ids, expand
 from glossator.document import Passage, Table
 from glossator.rank.page.layout import Layout
-from glossator.rank.page.texts import BODY, PageTexts, Texts, words_at
+from glossator.rank.page.texts import BODY, Page, PageTexts, Texts
+from glossator.rank.page.tokenising import words_at
 from glossator.rank.scorer import Comparison
 
 if TYPE_CHECKING:
@@ -33,7 +34,12 @@ class PageComparison(Comparison):
     def of(
         cls, tables: Sequence[Table], passages: Sequence[Passage], language: str | None = None
     ) -> PageComparison:
-        return cls(Layout.of(tables, passages), PageTexts.of(tables, passages, language))
+        return cls.of_all([Page(tables, passages, language)])[0]
+
+    @classmethod
+    def of_all(cls, pages: Sequence[Page]) -> list[PageComparison]:
+        layouts = [Layout.of(page.tables, page.passages) for page in pages]
+        return list(map(cls, layouts, PageTexts.of_all(pages))) if pages else []
 
     def part(self, tables: range, passages: Ids) -> PageComparison:
         """A run of the tables and some of the passages, over only the terms that they have."""

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from glossator.arrays import Ids
-from glossator.document import Passage, Table
 from glossator.rank.page.comparison import PageComparison
 from glossator.rank.page.texts import Texts
 
@@ -21,12 +20,10 @@ _FOUND = 256  # passages found by their rare terms, for a run
 _RARE = 50  # passages with a term
 
 
-def page_parts(
-    tables: Sequence[Table], passages: Sequence[Passage], language: str | None
-) -> Iterable[PageComparison]:
+def page_parts(page: PageComparison) -> Iterable[PageComparison]:
     """The whole page, or else runs of its tables with the passages that could explain them:
     those near them, those that cite them, and those that share most rare terms."""
-    page = PageComparison.of(tables, passages, language)
+    tables, passages = page.tables, page.passages
     is_small = len(passages) <= MOST_PASSAGES and len(tables) <= _MOST_TABLES
     is_small = is_small and len(tables) * page.term_count <= _MOST_MARKS
     return [page] if is_small and len(tables) * len(passages) <= MOST_PAIRS else _runs(page)

@@ -11,17 +11,34 @@ import numpy as np
 
 from glossator.arrays import Array, Ids, expand
 from glossator.document import Passage, Table
-from glossator.rank.page.keys import KIND_MASK, STOP_WORD, distinct_keys, term_keys
-from glossator.text.languages import Language, language_named, language_of
-from glossator.text.tokens import Tokens, find_tokens, from_code_points
+from glossator.rank.page.keys import KIND_MASK, STOP_WORD, distinct_keys
+from glossator.rank.page.tokenising import PageStrings, PageTokens, tokenise_pages
+from glossator.text.languages import Language
 
 # The parts of a table. The first three are the table as the paper has it.
 PARTS = CAPTION, HEADER, BODY, HEADINGS, NOTES, MEANINGS = range(6)
 
-_LANGUAGE_SAMPLE, _FEWEST_SAMPLED = 200, 50  # tokens
-_ENGLISH_SAMPLE = 5000  # characters
-_THE_EVERY = 200  # characters; English prose has "the" about twice as often
 _NEAREST_HEADINGS = 2  # of a table
+
+
+class Page(NamedTuple):
+    tables: Sequence[Table]
+    passages: Sequence[Passage]
+    language: str | None  # as declared
+
+
+class _Cells(NamedTuple):
+    """The texts of each row of each of the `PARTS` of each table."""
+
+    texts: list[str]
+    row_sizes: Ids
+    part_sizes: Ids
+
+    @classmethod
+    def of(cls, tables: Sequence[Table]) -> _Cells:
+        parts = [part for table in tables for part in _parts(table)]
+        rows = list(map(dict.fromkeys, chain.from_iterable(parts)))  # spans repeat a cell
+        return cls(list(chain.from_iterable(rows)), _sizes(rows), _sizes(parts))
 
 
 class Texts(NamedTuple):
@@ -66,34 +83,26 @@ class PageTexts:
     token_counts: Ids  # of each passage, with its stop words
     kinds: Array  # of each term, as `keys` has them
     language: Language
-    text: str  # all the texts, in lower case
+    text: str  # in lower case; it has all the texts, and those of the pages tokenised with it
     spans: Ids  # a row for each id of the passages: where its word starts and ends in `text`
     samples: Ids  # the same for each term: one word that has it
 
     @classmethod
-    def of(
-        cls, tables: Sequence[Table], passages: Sequence[Passage], declared: str | None
-    ) -> PageTexts:
-        count, prose = len(passages), [passage.text for passage in passages]
-        headings = [passage.headings[-1] if passage.headings else "" for passage in passages]
-        parts = [part for table in tables for part in _parts(table)]
-        rows = list(map(dict.fromkeys, chain.from_iterable(parts)))  # spans repeat a cell
-        texts = [*prose, *headings, *chain.from_iterable(rows)]
-        codes, starts, ends = find_tokens("\n".join(texts))
-        text, spans = from_code_points(codes), np.column_stack([starts, ends])
-        token_bounds = starts.searchsorted(_bounds(_sizes(texts) + 1))
-        token_counts = _lengths(token_bounds[: count + 1])
-        language = _language(declared, text, spans, prose, token_counts)
+    def of_all(cls, pages: Sequence[Page]) -> list[PageTexts]:
+        cells = [_Cells.of(page.tables) for page in pages]
+        tokens = tokenise_pages(list(map(_strings, pages, cells)))
+        return list(map(cls._of_tokens, pages, cells, tokens))
 
-        keys = term_keys(language, text, codes, starts, ends)
-        kept = (keys != STOP_WORD).nonzero()[0]
-        distinct, samples, ids = distinct_keys(keys.take(kept))
-        bounds, spans = kept.searchsorted(token_bounds), spans.take(kept, axis=0)
+    @classmethod
+    def _of_tokens(cls, page: Page, cells: _Cells, tokens: PageTokens) -> PageTexts:
+        count, kept = len(page.passages), (tokens.keys != STOP_WORD).nonzero()[0]
+        distinct, samples, ids = distinct_keys(tokens.keys.take(kept))
+        bounds, spans = kept.searchsorted(tokens.bounds), tokens.spans.take(kept, axis=0)
 
         first_heading, first_cell = bounds[count], bounds[2 * count]
         cell_lengths = _lengths(bounds[2 * count :])
-        row_numbers = _owners(_sizes(rows)).repeat(cell_lengths)
-        table_numbers, part_numbers = np.divmod(_owners(_sizes(parts)), len(PARTS))
+        row_numbers = _owners(cells.row_sizes).repeat(cell_lengths)
+        table_numbers, part_numbers = np.divmod(_owners(cells.part_sizes), len(PARTS))
         return cls(
             passages=Texts.of(ids[:first_heading], bounds[: count + 1]),
             headings=Texts.of(
@@ -106,10 +115,10 @@ class PageTexts:
                 row_numbers,
                 cell_lengths.repeat(cell_lengths),
             ),
-            token_counts=token_counts,
+            token_counts=_lengths(tokens.bounds[: count + 1]),
             kinds=(distinct & KIND_MASK).astype(np.intp),
-            language=language,
-            text=text,
+            language=tokens.language,
+            text=tokens.text,
             spans=spans[:first_heading],
             samples=spans.take(samples, axis=0),
         )
@@ -133,8 +142,10 @@ class PageTexts:
         )
 
 
-def words_at(text: str, spans: Ids) -> list[str]:
-    return [text[start:end] for start, end in spans.tolist()]
+def _strings(page: Page, cells: _Cells) -> PageStrings:
+    """The passages, then the heading of each, then the cells."""
+    headings = [passage.headings[-1] if passage.headings else "" for passage in page.passages]
+    return PageStrings([p.text for p in page.passages], headings + cells.texts, page.language)
 
 
 def _parts(table: Table) -> tuple[Sequence[Sequence[str]], ...]:
@@ -147,25 +158,6 @@ def _parts(table: Table) -> tuple[Sequence[Sequence[str]], ...]:
         [table.footnotes] if table.footnotes else (),
         [[term.meaning for term in table.glossary]] if table.glossary else (),
     )
-
-
-def _language(
-    declared: str | None, text: str, spans: Ids, prose: list[str], counts: Ids
-) -> Language:
-    """`counts` are the tokens of each passage of `prose`, with which `text` and `spans` begin."""
-    if declared and declared.strip():
-        return language_named(declared)
-    length = min(sum(map(len, prose)), _ENGLISH_SAMPLE)
-    if text.count(" the ", 0, length) * _THE_EVERY > length:  # which spares most pages the rest
-        return language_named("en")
-    # Cells and lists have few function words, so whole sentences tell the language best.
-    in_sentence = np.array([passage.endswith(".") for passage in prose], bool).repeat(counts)
-    sampled = in_sentence.nonzero()[0][:_LANGUAGE_SAMPLE]
-    if len(sampled) < _FEWEST_SAMPLED:
-        sampled = np.arange(min(len(in_sentence), _LANGUAGE_SAMPLE))
-    spans = spans.take(sampled, axis=0)
-    words = words_at(text, spans)
-    return language_of(Tokens(spans[:, 0], spans[:, 1], np.arange(len(words)), words))
 
 
 def _sizes(groups: Sequence[Sized]) -> Ids:
