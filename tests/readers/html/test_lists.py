@@ -100,3 +100,10 @@ def test_a_chunk_shows_the_same_numbers(attributes, written, shown):
 def test_other_formats_keep_their_numbers(name, content, tmp_path):
     (path := tmp_path / name).write_text(content)
     assert glossator.read(path).text == "1. Cast off\n2. Row home"
+
+
+def test_a_chunk_never_ends_between_a_number_and_its_item():
+    item = "<li>Der Verein zahlt " + "die Boote und die Ruder und " * 8 + "das Haus."
+    page = parse_html(f"<html lang=de><p>Es gilt dies:</p><ol>{item}</ol>", "page")
+    chunks = glossator.chunks(page, budget=32, count_tokens=lambda text: len(text.split()))
+    assert any("1. Der Verein" in chunk.text for chunk in chunks)

@@ -74,3 +74,8 @@ def test_the_record_the_chunk_and_the_frame_have_the_header():
     assert (record["continues"], record["inherited_header"]) == (0, [list(HEADER)])
     assert "| Boat | 2023 | 2024 |\n| --- | --- | --- |\n| Swift" in glossator.chunks(page)[-1].text
     assert page.tables[1].to_pandas()["2024"].tolist() == ["8", "31"]
+
+
+def test_percentages_do_not_inherit_the_units():
+    table = last_of("<table><tr><td>Otter<td>77%<td>83%<tr><td>Wren<td>23%<td>17%</table>")
+    assert (table.inherited_header, table.units) == ((HEADER,), None)

@@ -84,7 +84,7 @@ class _Units:
         found = (
             self._line(table, at)
             or units_in_head(table)
-            or (self._last if table.inherited_header else None)
+            or self._inherited(table)
             or (table.caption and units_in(table.caption))
             or self._lead_in(table, at)
             or next(filter(None, (units_in(n.text) for n in table.notes if not n.mark)), None)
@@ -92,6 +92,13 @@ class _Units:
         )
         self._last = found
         return found
+
+    def _inherited(self, table: Table) -> str | None:
+        """They come with the header, unless the table goes on in percentages."""
+        if not table.inherited_header:
+            return None
+        is_in_percent = "%" in self._text[table.start : table.end] and not self._has_money(table)
+        return None if is_in_percent else self._last
 
     def _line(self, table: Table, at: int) -> str | None:
         """A line of its own just above the table, or just below with no table after it."""

@@ -24,6 +24,7 @@ _LEAST_FILL = 1 / 3  # of what would fit, on each side of a cut
 _UNDERFILLED = 5
 _LONGEST_TITLE = 60  # characters in a line without a full stop, which heads what follows
 _BLOCKS_KEPT = 1024
+_ITEM_LABEL = re.compile(r"\w{1,4}\. (?=\S)")
 _LINE_START = re.compile(r"(?<=[\n\r])[^\S\n\r]*\S")
 _SENTENCE_END = re.compile(r"[.!?。！？।؟…][\"'”’)»」\]]*\Z")
 
@@ -103,6 +104,8 @@ class _Cutter:
 
         lines = {found.start() for found in _LINE_START.finditer(self._text, *block[:2])}
         starts = {block.start, *lines, *(() if block.kind == "code" else sentences)}
+        labels = (_ITEM_LABEL.match(self._text, at, block.end) for at in (block.start, *lines))
+        starts -= {label.end() for label in labels if label}  # "3." is no sentence
         for start, end in pairwise([*sorted(starts), block.end]):
             if not (text := self._text[start:end].rstrip()):
                 continue
