@@ -103,7 +103,8 @@ def test_other_formats_keep_their_numbers(name, content, tmp_path):
 
 
 def test_a_chunk_never_ends_between_a_number_and_its_item():
-    item = "<li>Der Verein zahlt " + "die Boote und die Ruder und " * 8 + "das Haus."
-    page = parse_html(f"<html lang=de><p>Es gilt dies:</p><ol>{item}</ol>", "page")
-    chunks = glossator.chunks(page, budget=32, count_tokens=lambda text: len(text.split()))
-    assert any("1. Der Verein" in chunk.text for chunk in chunks)
+    item = "The club pays for " + "the boats and the oars and " * 6 + "the shed."
+    page = parse_html(f"<p>One rule holds:<ol><li>{item}</ol>", "page")
+    for budget in range(40, 60):
+        chunks = glossator.chunks(page, budget=budget, count_tokens=len)
+        assert any("1. The club" in chunk.text for chunk in chunks)
