@@ -39,9 +39,11 @@ class WordGloss:
     time: tuple[float, float] | None = None
     reading_probability: float | None = None  # that `reading` is the spelling meant
     title_probability: float | None = None  # that the first candidate is the entry meant
+    # For the report, where the candidates are articles: an unsure reading and its probability.
+    guess: tuple[str, float] | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        fields = {name: getattr(self, name) for name in self.__slots__}
+        fields = {name: getattr(self, name) for name in self.__slots__ if name != "guess"}
         return fields | {"candidates": [candidate.to_dict() for candidate in self.candidates]}
 
     def _repr_html_(self) -> str:

@@ -20,9 +20,10 @@ _EDGES = re.compile(r"""^([("“‘\[]*).*?([.,;:!)"”’\]]*)$""", re.DOTALL)
 
 
 def read_as(suspect: Suspect, gloss: WordGloss) -> WordGloss:
-    """With the detector's reading, if it has a sure one."""
+    """With the detector's reading if it has a sure one, and else with its best guess."""
     if suspect.reading is None:
-        return gloss
+        guess = next((one for one in suspect.readings if one[0] != gloss.text), None)
+        return replace(gloss, guess=guess)
     chance = dict(suspect.readings)[suspect.reading]
     return replace(gloss, reading=suspect.reading, reading_probability=chance)
 

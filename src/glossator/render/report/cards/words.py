@@ -28,6 +28,8 @@ def best_reading(gloss: WordGloss) -> tuple[str | None, float | None]:
     if gloss.reading is not None:
         return gloss.reading, gloss.reading_probability
     guess = next((one for one in gloss.candidates if one.reading not in (None, gloss.text)), None)
+    if gloss.guess and gloss.guess[1] >= max(_LEAST_GUESS, guess.probability if guess else 0):
+        return gloss.guess
     if not guess or not guess.reading or guess.probability < _LEAST_GUESS:
         return None, None
     if has_articles(gloss):  # an article's probability is not that of its spelling
