@@ -18,6 +18,7 @@ SUBJECTS = {
     "[Oxford]": "college university spires thames city students library town",
     "[volcano]": "lava ash erupted magma island smoke slope dormant",
     "[U2]": "album band chart single studio released track tour",
+    "[8 Furlongs]": "race horse turf jockey stakes course colt winner",
 }
 FILLER = "The visitors came to the town, and a [list] of [things] was [made] for [them]. "
 
@@ -66,6 +67,18 @@ def test_a_name_in_its_own_surroundings_gets_its_title(index, markup, reading, t
 )
 def test_ordinary_words_namesakes_and_parts_of_names_get_none(index, markup, reading):
     assert detected(index, markup, reading).title is None
+
+
+def test_a_lost_word_beside_a_name_leaves_later_words_their_own_probabilities(index):
+    document = linked("At [?] Furlongs he saw lava and ash rise from the [volcauo].")
+    lost, read = (link[:2] for link in document.links)
+    suspects = [Suspect(*lost, 1.0), Suspect(*read, 0.99, (("volcano", 0.99),), "volcano")]
+    with_it, without = (
+        FittedMethod(index).detected([document.text], [own])[0][-1]
+        for own in (suspects, suspects[1:])
+    )
+    assert with_it.title == "Volcano"
+    assert with_it.title_probability == pytest.approx(without.title_probability)
 
 
 def test_a_longer_name_that_the_index_lacks_speaks_against_its_part(index):

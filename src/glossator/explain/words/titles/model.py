@@ -31,11 +31,10 @@ def titled(
     named = [linked for own in words for linked in own if linked.is_named]
     chances = iter(_title_chances(index, named, fitted[model]))
     for own in words:
+        found = [_with_chance(linked, next(chances)) for linked in own if linked.is_named]
         if own and own[0].mention.is_lost:  # its marks ask for an answer, as a span would
             yield own[0].answer, own[0].answer.is_sure
-            continue
-        found = [_with_chance(linked, next(chances)) for linked in own if linked.is_named]
-        if sure := [answer for answer in found if answer.probability >= least]:
+        elif sure := [answer for answer in found if answer.probability >= least]:
             yield sure[-1], True
         else:
             yield max(found, key=lambda answer: answer.probability, default=Answer()), False
