@@ -2,10 +2,10 @@ PYTHON ?= python3
 BIN = .venv/bin
 DEMO = .venv-demo/bin
 CHECKS = pages grids cells chunks whole abbreviations office jats pdf relevance ranking segments \
-	paper blank garbled detect links titles harm corrections writeback wikitext \
+	paper blank garbled detect links titles harm speech corrections writeback wikitext \
 	limits markup resume safety stored index-size
-# These fall short of their bounds (see docs/benchmarks.md). They run and print, but fail no build.
-SHORT_CHECKS = repair speech
+# This falls short on one French set (see docs/benchmarks.md). It runs and prints, but fails no build.
+SHORT_CHECKS = repair
 SPEED_CHECKS = tables-speed repair-speed words-speed index-speed solver-speed
 
 .PHONY: demo test test-lowest lint check check-speed lock

@@ -12,6 +12,7 @@ from glossator.evaluate.words.corrections import measure, read_pairs
 from glossator.explain.repair.changes import Change
 from glossator.explain.repair.corrector import Corrector
 from glossator.explain.repair.groups import MOST_AT_ONCE
+from scripts.repair_data import with_breaks
 
 WORD = re.compile(r"(?<![\w'’¬-])(?<![¬-]\n)[^\W\d_]{3,}(?![\w'’¬-])")
 LISTED = 100_000  # wordfreq's commonest words, for a language that SymSpell has no list for
@@ -41,6 +42,16 @@ def by_symspell(documents, with_capitals):
     return [list(changes(document)) for document in documents]
 
 
+def collections(paths):
+    """ICDAR's French comes again with whole words in its truth, which mostly keeps "pos-sible"."""
+    for path in paths:
+        name, pairs = path.name.partition(".")[0], read_pairs([path])
+        yield name, pairs
+        if name == "ocr-icdar-fr":
+            whole = (pair._replace(truth=with_breaks(pair.truth, "", "fr")) for pair in pairs)
+            yield f"{name}, breaks joined", list(whole)
+
+
 def main():
     folder = shared_data("words/real")
     correctors = {
@@ -53,10 +64,9 @@ def main():
 
     def table(title, pattern, cell):
         rows = []
-        for path in sorted(folder.glob(pattern)):
-            pairs = read_pairs([path])
+        for name, pairs in collections(sorted(folder.glob(pattern))):
             figures = (measure(pairs, find, MOST_AT_ONCE) for find in correctors.values())
-            rows.append([path.name.partition(".")[0], *map(cell, figures)])
+            rows.append([name, *map(cell, figures)])
         print_table([title, *correctors], rows)
 
     def repaired(row):

@@ -12,10 +12,11 @@ from importlib.resources import files
 from string import ascii_lowercase
 
 import numpy as np
+import wordfreq
 from rapidfuzz.distance import Levenshtein
 
 from glossator.explain.repair.decoding.alignment import align
-from glossator.explain.repair.decoding.channel import Channels, sides_of
+from glossator.explain.repair.decoding.channel import LONGEST_SHORT, Channels, sides_of
 from glossator.explain.repair.decoding.tokens import find_tokens
 from glossator.explain.repair.language.alphabet import FOREIGN, SYMBOLS, Alphabet, plain
 from glossator.explain.repair.language.lexicon import lexicon_of
@@ -23,12 +24,15 @@ from scripts.repair_data import SCANS, articles, mistyped, scans, seeded
 
 LEAST_RULE = 6  # times that a longer edit must be seen
 LEAST_GAIN = 1.0  # and how much cheaper it must be than its single edits
+COMMONEST = 300  # words of each language, whose misreadings may be fitted whole
+LEAST_WHOLE = 3  # times that one of those must be seen
 DISCOUNT = 0.5  # taken from each count, since most edits seen once are accidents of alignment
 TYPING_RATE = 0.15
 SWAPS, RARER = (
     200,
     0.5,
 )  # pairs of letters that may be swapped; the most an edit costs over its kind
+NUMBER = r"\d+(?:st|nd|rd|th|er|[sdle])?"
 ALPHABET = Alphabet()
 
 
@@ -42,11 +46,13 @@ def garbled_runs(text, truth):
             cuts += [(block.src_start + s.start(), block.dest_start + s.start()) for s in spaces]
     for (a, b), (a_end, b_end) in zip(cuts, [*cuts[1:], (len(text), len(truth))], strict=True):
         written, clean = text[a + 1 : a_end], truth[b + 1 : b_end].lower()
-        if match := re.fullmatch(r"(\W*)([^\W\d_]+(?:[ '][^\W\d_]+)*)(\W*)", clean):
+        if match := re.fullmatch(rf"(\W*)({NUMBER}|[^\W\d_]+(?:[ '][^\W\d_]+)*)(\W*)", clean):
             written = re.sub(r"^\W+" if match[1] else "^", "", written)
             written = re.sub(r"\W+$" if match[3] else r"[.,;:]+$", "", written)
             distance = Levenshtein.distance(written.lower(), match[2])
-            if written and 0 < distance <= 1 + len(match[2]) * 0.4 and len(written) < 30:
+            if re.fullmatch(NUMBER, match[2]) and not re.search(r"[^\W\d]", written):
+                continue  # one number is never changed into another
+            if written and 0 < distance <= max(2, 1 + len(match[2]) * 0.4) and len(written) < 30:
                 yield written, match[2]
 
 
@@ -78,7 +84,8 @@ def evidence(source):
     else:
         pairs = scans(source)
     runs = Counter(run for pair in pairs for run in garbled_runs(*pair))
-    return runs, Counter(re.findall(r"[^\W\d_]+'?", plain(" ".join(truth for _, truth in pairs))))
+    truths = plain(" ".join(truth for _, truth in pairs))
+    return runs, Counter(re.findall(rf"{NUMBER}\b|[^\W\d_]+'?", truths))
 
 
 def fit_costs(sources):
@@ -148,8 +155,30 @@ def fit_marks():
     return {name: round(float(np.log(words / counts[name])), 1) for name in common}
 
 
+def fit_short_words(sources):
+    """−log of how often a short, common word or a number is misread in each of its usual ways."""
+    runs, words = Counter(), Counter()
+    common = {word for source in sources for word in wordfreq.top_n_list(source[-2:], COMMONEST)}
+    for own_runs, own_words in map(evidence, sources):
+        runs += own_runs
+        for word, count in own_words.items():
+            words[word.lower()] += count
+    return {
+        f"{written}<{clean}": round(float(np.log((words[clean] + 300) / (count - 1))), 1)
+        for (written, clean), count in sorted(runs.items())
+        if count >= LEAST_WHOLE and len(clean) < LONGEST_SHORT
+        if clean in common or re.fullmatch(NUMBER, clean)
+        if len(written) <= LONGEST_SHORT and FOREIGN not in ALPHABET.symbols(written)
+    }
+
+
 def fit_channel(collections=SCANS):
-    return {"ocr": fit_costs(collections), "typing": fit_typing(), "marks": fit_marks()}
+    return {
+        "ocr": fit_costs(collections),
+        "typing": fit_typing(),
+        "marks": fit_marks(),
+        "short words": fit_short_words(collections),
+    }
 
 
 if __name__ == "__main__":

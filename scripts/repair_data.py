@@ -11,17 +11,31 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 import wordfreq
+from rapidfuzz.distance import Levenshtein
 
+from glossator.explain.repair.calibration.features import consonant_keys
+from glossator.explain.repair.language.counts import values_of
+from glossator.explain.repair.language.lexicon import lexicon_of
 from scripts.word_data import records
 
 SCANS = ("bln-en", "icdar-en", "overproof-en", "icdar-fr", "dta-de", "nzz-de")
 _TWINS = dict(zip("mheloindy", ("rn", "b", "c", "1", "0", "l", "u", "cl", "v"), strict=True))
+_TWINS |= dict(zip("EOIGBRNDSL", "F0lCRBMO5I", strict=True))
 _KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _ALIKE = (
     "c s", "c k", "s z", "f ph", "g j", "i y", "ie ei", "ee ea", "ee ie", "ou o", "ou u", "ow ou",
     "er ur", "er ir", "er or", "er ar", "er re", "le el", "le al", "ti sh", "ti si", "ti ci",
     "x cs", "sc s", "ck k", "ck c", "wh w", "gh ", "ai a", "ai ay", "oa o", "oo u", "qu q", "ch sh",
     "m n", "t d", "y ey", "y ie", "ce se", "ous us", "au or", "h ", "ed t", "ed d", "ia a", "io o",
+)  # fmt: skip
+_UNITS = (
+    "h", "d", "s", "g", "m", "l", "kg", "mg", "ml", "mL", "mM", "nM", "kDa", "kb", "bp", "nm", "mm",
+    "cM", "Hz", "kV", "hr", "min", "wt", "rpm",
+)  # fmt: skip
+# Of symbols: a capital, a small letter, a digit, or the beginning of a word.
+_SHAPES = (
+    "Xxx9", "XxxX", "XX", "XXX", "xXXX", "XxXx", "X9", "XxX", "xxx9", "x", "X", "9", "xxxX", "W9",
+    "w9", "W9x", "wX", "Xx9",
 )  # fmt: skip
 
 
@@ -36,7 +50,8 @@ def scans(name):
     passages = sorted(records(f"real/fit/ocr-{name}"), key=lambda passage: passage["id"])
     # The Deutsches Textarchiv keeps black letter's one capital for I and J.
     capital_i = re.compile(r"\bJ(?=[^\Waeiouäöüy_]|\b)" if name == "dta-de" else "$^")
-    return [Pair(*(capital_i.sub("I", p[side]) for side in ("text", "truth"))) for p in passages]
+    pairs = [Pair(*(capital_i.sub("I", p[side]) for side in ("text", "truth"))) for p in passages]
+    return [rebroken(pair, "-", name[-2:]) for pair in pairs] if "icdar" in name else pairs
 
 
 def rebroken(pair, gap, language):
@@ -44,23 +59,20 @@ def rebroken(pair, gap, language):
 
     Some transcribers kept such hyphens and others didn't. Here the true word is always whole.
     """
+    return Pair(with_breaks(pair.text, gap, language), with_breaks(pair.truth, "", language))
+
+
+def with_breaks(text, gap, language):
+    """The text with `gap` for each hyphen that breaks a word and makes no compound."""
     frequencies = wordfreq.get_frequency_dict(language)
 
-    def mended(match, joint):
-        head, tail, whole = (
-            frequencies.get(w.lower(), 1e-9) for w in (match[1], match[2], match[1] + match[2])
-        )
-        return (
-            match[1] + joint + match[2]
-            if whole > 300 * head * tail and match[2].islower()
-            else match[0]
-        )
+    def mended(match):
+        words = (match[1], match[2], match[1] + match[2])
+        head, tail, whole = (frequencies.get(word.lower(), 1e-9) for word in words)
+        is_break = whole > 300 * head * tail and match[2].islower()
+        return match[1] + gap + match[2] if is_break else match[0]
 
-    broken = re.compile(r"([^\W\d]{2,})-([^\W\d]{2,})")
-    return Pair(
-        broken.sub(lambda m: mended(m, gap), pair.text),
-        broken.sub(lambda m: mended(m, ""), pair.truth),
-    )
+    return re.sub(r"([^\W\d]{2,})-([^\W\d]{2,})", mended, text)
 
 
 @cache
@@ -93,22 +105,28 @@ def comments():
     return sorted(found)
 
 
+@cache
+def shared_misspellings():
+    """By word of the dictionary, the like words that only the frequency list has, as "recieve"."""
+    lexicon, shares = lexicon_of("en"), wordfreq.get_frequency_dict("en")
+    words = [word for word in shares if len(word) > 5 and word.isascii() and word.isalpha()]
+    spellings, by_consonants, found = lexicon.alphabet.spell(words), {}, {}
+    approvals = values_of(lexicon.pairs.shares, spellings.keys()) > 0
+    for word, key, is_approved in zip(words, consonant_keys(spellings), approvals, strict=True):
+        alike = by_consonants.setdefault(key, [])
+        if is_approved:
+            alike.append(word)
+            continue
+        for right in alike:  # the commonest first
+            is_near = Levenshtein.distance(word, right) <= 2 and word[-1] == right[-1]
+            if is_near and 20 < shares[right] / shares[word] < 2000:
+                found.setdefault(right, []).append(word)
+                break
+    return found
+
+
 def misspelt(word, draw):
-    """A word as a hasty typist or a poor speller might write it.
-
-    People share their misspellings, so at times one that a frequency list has is sought.
-    """
-    tries = [_slips(word, draw) for _ in range(draw.choice((1, 1, 8)) if len(word) > 4 else 1)]
-    listed = wordfreq.get_frequency_dict("en")
-    return max(
-        tries,
-        key=lambda one: (
-            0 < listed.get(one.lower(), 0) < min(1e-6, listed.get(word.lower(), 0) / 20)
-        ),
-    )
-
-
-def _slips(word, draw):
+    """A word as a hasty typist or a poor speller might write it."""
     for _ in range(draw.choice((1, 1, 1, 2, 2, 3)) if len(word) > 5 else 1):
         word = _slip(word, draw)
     return word
@@ -152,6 +170,8 @@ def mistyped(text, rate, draw):
         if len(match[1]) > 5 and draw.random() < 0.03:
             cut = draw.randrange(2, len(match[1]) - 1)
             return f"{match[0][:cut]} {match[0][cut:]}"
+        if match[1] in shared_misspellings() and draw.random() < 0.6:
+            return draw.choice(shared_misspellings()[match[1]][:2]) + match[2]
         return misspelt(match[1], seeded(match[1]) if draw.random() < 0.6 else draw) + match[2]
 
     return re.sub(r"\b([A-Za-z][a-z]+)\b( ?)", word, text)
@@ -166,6 +186,7 @@ def in_dialect(text, draw):
         (r"(?<=\w[sn])[td]\b", "'"), (r"(?<=\w\w)er\b", "ah"), (r"\byou\b", "ye"),
         (r"\bwas\b", "wuz"), (r"\bto\b", "ter"), (r"(?<=\w)ve(?=r)", "'e"),
         (r"\b(?=\w{3,}ing\b)", "a-"), (r"\b(to|any|every)(?=day|one|thing|body)", r"\1-"),
+        (r"\b[Ii]t (?=w[aeio]|is\b)", "'t"),
     ]  # fmt: skip
     for pattern, spoken in draw.sample(rules, 7):
         share = draw.uniform(0.05, 0.5)
@@ -175,60 +196,20 @@ def in_dialect(text, draw):
 
 def with_symbols(text, draw):
     """Right text as a scientist writes: quantities, labels, and made-up symbols that recur."""
-    units = [
-        "h",
-        "d",
-        "s",
-        "g",
-        "m",
-        "l",
-        "kg",
-        "mg",
-        "ml",
-        "mL",
-        "mM",
-        "nM",
-        "kDa",
-        "kb",
-        "bp",
-        "nm",
-        "mm",
-        "cM",
-        "Hz",
-        "kV",
-        "hr",
-        "min",
-        "wt",
-        "rpm",
-    ]
 
     def symbol():
-        shape = draw.choice(
-            (
-                "Xxx9",
-                "XxxX",
-                "XX",
-                "XXX",
-                "xXXX",
-                "XxXx",
-                "X9",
-                "XxX",
-                "xxx9",
-                "x",
-                "X",
-                "9",
-                "xxxX",
-            )
-        )
-        kinds = {"X": ascii_lowercase.upper(), "x": "aeioubcdglmnprst", "9": "123456789"}
-        return "".join(draw.choice(kinds[kind]) for kind in shape)
+        kinds = {"X": ascii_lowercase.upper(), "x": "aeioubcdglmnprst", "9": "1111222345679"}
+        # Many are all but a word.
+        word = draw.choice(wordfreq.top_n_list("en", 20_000)[500:])[: draw.randint(3, 4)]
+        kinds |= {"w": [word], "W": [word.title()]}
+        return "".join(draw.choice(kinds[kind]) for kind in draw.choice(_SHAPES))
 
     symbols, rate = [symbol() for _ in range(4 + len(text) // 1500)], draw.uniform(0.03, 0.15)
 
     def gap(_):
         if draw.random() > rate:
             return " "
-        quantity = f"{draw.randrange(1, draw.choice((10, 100)))} {draw.choice(units)}"
+        quantity = f"{draw.randrange(1, draw.choice((10, 100)))} {draw.choice(_UNITS)}"
         return f" {draw.choice((quantity, draw.choice(symbols), draw.choice(symbols), symbol()))} "
 
     return re.sub(" ", gap, text)
@@ -296,7 +277,28 @@ def with_slips(text, rate, draw):
             return match[0]
         return match[0][:i] + letter + match[0][i + 1 + (letter == "*" and kind < 0.2) :]
 
-    return re.sub(r"[^\W\d_]{4,}", word, text)
+    def ordinal(match):
+        is_misread = draw.random() < 5 * rate
+        return (
+            match[0].replace("1", draw.choice("Il")).replace("0", "O") if is_misread else match[0]
+        )
+
+    return re.sub(r"\b\d\d(st|nd|rd|th)\b", ordinal, re.sub(r"[^\W\d_]{4,}", word, text))
+
+
+def with_capitals(text, draw):
+    """Right text with a few words, or all, in capitals, as in a heading or a notice."""
+    share = draw.choice((0.1, 0.1, 1))
+    return re.sub(r"\w+", lambda word: word[0].upper() if draw.random() < share else word[0], text)
+
+
+def with_one_slip(text, draw):
+    """As a good scan or a clean text has it. It is the same text if no word has room for one."""
+    for word in draw.sample(words := list(re.finditer(r"\b[A-Za-z]{5,}\b", text)), len(words)):
+        if places := [word.start() + i for i, letter in enumerate(word[0]) if letter in _TWINS]:
+            at = draw.choice(places)
+            return text[:at] + _TWINS[text[at]] + text[at + 1 :]
+    return text
 
 
 def with_coinages(text, draw):

@@ -1,6 +1,7 @@
 """Collections of every size and state of repair, decoded, with the truth about each proposal."""
 
 import re
+from copy import copy
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,9 +14,11 @@ from glossator.explain.repair.decoding.channel import Channels
 from glossator.explain.repair.decoding.tokens import find_tokens
 from glossator.explain.repair.groups import Piece
 from glossator.explain.repair.language.lexicon import lexicon_of
+from glossator.explain.repair.language.transitions import Transitions, no_transitions
 from glossator.explain.repair.language.vocabulary import Vocabulary
 from scripts import repair_data as data
 from scripts.fit_channel import fit_channel
+from scripts.fit_transitions import fit_transitions
 from scripts.repair_data import SCANS, Pair
 
 _WORD = re.compile(r"[^\W_]+")
@@ -136,6 +139,7 @@ def groups_of_prose():
     passages, manuals = list(chain(*articles)), [Pair(text, text) for text in data.manuals()]
     lone = list(sentences(passages[::4]))
     stories = [Pair(t, t) for name in SCANS[:3] for _, t in data.scans(name)[::3]]
+    old = list(sentences([Pair(t, t) for _, t in data.scans("bln-en")]))
 
     def changed(groups, change):
         for pairs in groups:
@@ -156,19 +160,21 @@ def groups_of_prose():
         "clean": sizes(passages, (900, 1), (100, 4), (1, 200))
         + some(articles, 100, draw)
         + [list(chain(*articles[i : i + 12])) for i in range(0, 120, 12)]
-        + [[shortened(p, draw)] for p in some(lone, 900, draw)],
+        + [[shortened(p, draw)] for p in some(lone, 1400, draw)],
         "manual": [manuals, *sizes(manuals, (1, 60)), *sizes(list(sentences(manuals)), (1, 200))],
         "dialect": list(
             map(spoken, sizes(stories, (60, 4), (8, 12), (1, 50)) + sizes(lone, (1, 100)))
         ),
         "typed": list(
             changed(
-                sizes(passages, (250, 5), (30, 20), (1, 150)) + sizes(lone, (1, 300)), data.mistyped
+                sizes(passages, (250, 5), (30, 20), (1, 150)) + sizes(lone, (1, 900)), data.mistyped
             )
         ),
         "slips": list(
             changed(
-                sizes(passages, (100, 4), (6, 30), (1, 100)) + sizes(lone, (1, 500)),
+                sizes(passages, (100, 4), (6, 30), (1, 100))
+                + sizes(lone, (1, 1100))
+                + sizes(old, (1, 600)),
                 data.with_slips,
             )
         ),
@@ -195,6 +201,18 @@ def groups_of_coinages():
         text, truth = data.with_coinages(draw.choice(own)[:1500], draw)
         rate = draw.choice((0, 0.02, 0.05, 0.15))
         yield Group("prose-en", "slips", [Pair(data.with_slips(text, rate, draw), truth)])
+
+
+def groups_with_one_slip():
+    draw = data.seeded("one slip")
+    for own in some(data.articles()[300:], 900, draw):
+        truths = own[: draw.choice((1, 2, 8))]
+        if draw.random() < 0.4:
+            lone = some(sentences(Pair(text, text) for text in own), 1, draw)
+            truths = [data.with_capitals(text, draw) for text, _ in lone] or truths
+        *others, last = truths
+        pairs = [*(Pair(text, text) for text in others), Pair(data.with_one_slip(last, draw), last)]
+        yield Group("prose-en", "slips", pairs)
 
 
 class Truth:
@@ -251,10 +269,9 @@ def matrix_of(features):
     return np.array(list(features.values()), np.float16).T
 
 
-def example_of(group, channels):
+def example_of(group, lexicon, channels):
     """The features and labels of a group's proposed changes and doubtful tokens."""
     pieces = [Piece(i, Document("", text), 0, len(text)) for i, (text, _) in enumerate(group.pairs)]
-    lexicon = lexicon_of(group.source[-2:])
     collection = Collection(pieces, Vocabulary(lexicon, None, ()), channels=channels)
     truth = Truth(collection, [pair.truth for pair in group.pairs])
     edges = collection.decoding.edges.take(collection.proposed_edges)
@@ -284,20 +301,31 @@ def example_of(group, channels):
     }
 
 
-def examples():
-    """A collection of scans is mostly decoded with edit costs that were fitted without it."""
+def examples(sources=(*SCANS, "prose-en")):
+    """A collection of scans is mostly decoded with edit costs that were fitted without it.
+
+    Transitions were always fitted without. Some French and German has none, as other languages.
+    """
     everything = fit_channel()
-    for source in (*SCANS, "prose-en"):
-        alphabet = lexicon_of(source[-2:]).alphabet
+    for source in sources:
+        lexicon, bare = copy(lexicon_of(source[-2:])), copy(lexicon_of(source[-2:]))
+        alphabet, fitted = lexicon.alphabet, fit_transitions(lexicon.language, with_scans=False)
+        lexicon.transitions, bare.transitions = Transitions.of(fitted, alphabet), no_transitions()
         usual = strange = Channels.of(alphabet, everything)
         if source in SCANS:
             strange = Channels.of(alphabet, fit_channel([name for name in SCANS if name != source]))
         groups = (
             groups_of_scans(source)
             if source in SCANS
-            else [*groups_of_prose(), *groups_of_jargon(), *groups_of_coinages()]
+            else [
+                *groups_of_prose(),
+                *groups_of_jargon(),
+                *groups_of_coinages(),
+                *groups_with_one_slip(),
+            ]
         )
         for number, group in enumerate(groups):
             is_met = group.state in ("truth", "damaged") or (group.state != "whole" and number % 2)
-            yield example_of(group, usual if is_met else strange)
+            is_bare = lexicon.language != "en" and number % 3 == 2
+            yield example_of(group, bare if is_bare else lexicon, usual if is_met else strange)
         print("decoded", source, flush=True)

@@ -17,6 +17,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from glossator import Document, Index
+from glossator.explain.repair.corrector import Corrector
 from glossator.explain.repair.detection import Detector
 from glossator.explain.words.fitted import FittedMethod
 from glossator.explain.words.readings import letters_of
@@ -119,7 +120,7 @@ def _small_indexes():
 def _examples(index, source, texts):
     """`texts` has the noisy and the true text of each line."""
     noisy = [text for text, _ in texts.values()]
-    suspects = Detector(index).detect([Document("", text) for text in noisy])
+    suspects = Detector(Corrector(index)).detect([Document("", text) for text in noisy])
     for line, words in zip(texts, FittedMethod(index).as_links(noisy, suspects), strict=True):
         truth = _Truth(*texts[line])
         for linked in (linked for own in words for linked in own if linked.is_named):

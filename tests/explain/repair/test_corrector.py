@@ -59,7 +59,7 @@ def test_most_reported_lines_are_put_wholly_right():
 def test_code_addresses_and_markup_stay_amid_damage(kept):
     after = corrected(f"{SCAN}{kept} {SCAN}")
     assert kept in after
-    assert after.count("The committee") == 2
+    assert after.count("committee met in the morning") == 2
 
 
 def test_verbatim_spans_stay():
@@ -74,11 +74,37 @@ def test_a_word_broken_at_a_line_s_end_keeps_its_lines():
     assert "the gov-\nernment of" in corrected(SCAN + "It was the gov-\nernment of the day.")
 
 
+def test_a_break_whose_line_end_was_lost_is_joined_and_a_compound_is_not():
+    text = "Le gar-dien a peut-être fini son tra-vail, dit-il, et le gouver-nement le remercie."
+    expected = "Le gardien a peut-être fini son travail, dit-il, et le gouvernement le remercie."
+    assert corrected(text, "fr") == expected
+
+
+def test_specks_in_a_break_go_with_it():
+    text = SCAN + "There was a dis-( turbance in the street."
+    assert "a disturbance in" in corrected(text, sure=0.2)
+
+
+def test_a_hyphen_that_shows_as_nothing_is_restored_only_in_a_scan_s_plain_text():
+    line = "It was the govern\u00ad\nment of the day."
+    assert corrected(SCAN * 3 + line).endswith("the govern-\nment of the day.")
+    assert corrected(line) == line
+    boxed = Document("test", SCAN * 3 + line, words=(RecognisedWord(0, 3),))
+    assert applied(boxed.text, Corrector().changes([boxed])[0]).endswith(line)
+
+
+def test_short_words_and_numbers_have_misreadings_of_their_own():
+    text = SCAN * 2 + "He said that 1 would come on the Ist of May with 1 horse."
+    assert corrected(text, sure=0.2).endswith(
+        "He said that I would come on the 1st of May with 1 horse."
+    )
+
+
 def test_sure_moves_the_threshold():
     documents = [Document("test", SCAN * 2 + "He spoke to tile men about a bo#t.")]
-    bold, usual, shy = (Corrector(sure=p).changes(documents)[0] for p in (0.05, None, 0.99))
+    bold, usual, shy = (Corrector(sure=p).changes(documents)[0] for p in (0.05, None, 0.999))
     assert set(shy) < set(usual) <= set(bold)
-    assert all(change.probability >= 0.99 for change in shy)
+    assert all(change.probability >= 0.999 for change in shy)
 
 
 def test_listed_names_stay_and_are_offered_in_their_own_case():

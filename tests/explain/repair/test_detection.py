@@ -9,13 +9,14 @@ from glossator import Document, Index, Span
 from glossator.document import RecognisedWord
 from glossator.evaluate.words.garbled import detection_scores
 from glossator.explain.repair import groups
+from glossator.explain.repair.corrector import Corrector
 from glossator.explain.repair.detection import Detector
 
 FRAME = "We all know that they went to see the {} on the first day of the year."
 
 
 def found(text, index=None, **fields):
-    (suspects,) = Detector(index).detect([Document("test", text, **fields)])
+    (suspects,) = Detector(Corrector(index)).detect([Document("test", text, **fields)])
     return {text[suspect.start : suspect.end]: suspect.reading for suspect in suspects}
 
 

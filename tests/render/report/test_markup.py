@@ -4,15 +4,19 @@ from dataclasses import replace
 
 import pytest
 from browser import chromium_page
+from linked import linked
 from lxml import html
 from reports import filing, report, scans, wiki, word
 
 import glossator
 from glossator import Document
 from glossator.batch import Tables, run
-from glossator.document import CellSpan, Note, RowGroup, Table, Term
+from glossator.document import CellSpan, Note, RowGroup, Span, Table, Term
+from glossator.explain.repair.corrector import Corrector
+from glossator.explain.repair.detection import Detector
 from glossator.explain.tables.gloss import TableGloss
 from glossator.explain.word_gloss import Candidate, WordGloss
+from glossator.explain.words.indexed import IndexedWords
 from glossator.rank.page.features import EVIDENCE
 from glossator.render.findings import Findings
 from glossator.render.report import html_report
@@ -197,3 +201,13 @@ def test_words_that_were_read_with_no_index_show_no_article():
     document = Document("scan.txt", "The ferry left tbe harbour, and tlie crew went to tbe inn.")
     tree = html.fromstring(html_report(document, words=glossator.explain_words(document)))
     assert set(texts(tree, "//dt")) == {"Reading"}
+
+
+def test_an_unsure_word_that_names_no_article_shows_its_guess_with_an_index_too(tmp_path):
+    index = glossator.Index.build([linked("A red [boat] floats.")], tmp_path / "index", jobs=1)
+    document = Document("scan.txt", "It was a very c#ld day.", spans=(Span(14, 18),))
+    detector = Detector(Corrector(index, sure=1.0))
+    (words,) = IndexedWords(index, "auto", detector).explain([document])
+    tree = html.fromstring(html_report(document, words=words))
+    assert (words[0].reading, texts(tree, "//rt")) == (None, ["cold?"])
+    assert "guess" not in words[0].to_dict()

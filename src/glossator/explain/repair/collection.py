@@ -25,7 +25,8 @@ from glossator.linear import Features, logistic
 
 _LEAST_POSTERIOR = 0.004  # of a change that is worth calibrating
 _MARKED = 5.0  # the cost of keeping a word that the user has marked as garbled
-_PRESUMED = 2.5  # log odds
+_PRESUMED, _PRESUMED_IF_RARE = 3.5, 1.0  # log odds
+_EVERYDAY = 11.0  # the highest cost of a word that a dictionary is sure to have
 _COMMON = 8.5  # the cost of a word that is seldom a name
 
 
@@ -183,8 +184,21 @@ class Collection:
     def _change_log_odds(self) -> Array:
         features = self.evidence.of_changes(self.proposed_edges)
         odds = shipped_network("changes").log_odds(features)
-        # One slip doesn't make a scan: until there are more, dictionary words are presumed right.
-        is_approved = features["approved words"] == features["tokens"]
-        is_alone = (features["tokens"] == 1) & (features["reading's words"] == 1)
-        slips = logistic(odds[~(is_approved & is_alone)]).sum()
-        return np.asarray(odds - _PRESUMED * np.clip(2.5 - slips, 0, 1) * is_approved * is_alone)
+        return np.asarray(odds - _presumptions(features, odds))
+
+
+def _presumptions(features: Features, odds: Array) -> Array:
+    """One slip doesn't make a scan: until there are more, a word that exists is presumed right.
+
+    A frequency list has misspellings too, so its rarer words are trusted less than a dictionary's.
+    """
+    is_respelt = (features["tokens"] == 1) & (features["reading's words"] == 1)
+    is_listed = is_respelt & features["listed"]
+    is_everyday = ~features["has pairs"] & (features["listed cost"] < _EVERYDAY)
+    is_sound = is_listed & (features["approved"] | is_everyday)
+    # A hyphen at a line's end is the printer's, and no sign of misreading.
+    is_break = features["written hyphen"] & (features["edits"] == 1)
+    slips = logistic(odds[~is_sound & ~is_break]).sum()
+    is_rare = is_listed & ~is_sound & ~features["same consonants"]
+    weights = _PRESUMED * is_sound + _PRESUMED_IF_RARE * is_rare
+    return np.asarray(weights * np.clip(2.5 - slips + logistic(odds) * is_rare, 0, 1))

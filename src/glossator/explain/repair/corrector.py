@@ -79,7 +79,8 @@ class Corrector:
             return [[] for _ in documents]
         from glossator.explain.repair.groups import language_of_document
         from glossator.explain.repair.language.lexicon import lexicon_of
-        from glossator.explain.repair.speech import Names, misheard
+        from glossator.explain.repair.speech.mishearings import misheard
+        from glossator.explain.repair.speech.names import Names
 
         names_in = cache(lambda language: Names(self._names, lexicon_of(language)))
         sure = self._threshold("misheard")

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from glossator.document import Document, Span
 from glossator.explain.repair.corrector import Corrector, without_overlaps
 from glossator.explain.repair.suspects import Suspect, flagged, read_marked
-
-if TYPE_CHECKING:
-    from glossator.index.store import Index
 
 __all__ = ["Detector", "Suspect"]
 
@@ -18,17 +14,10 @@ _LONGEST_SPAN = 500  # a longer one gets no reading
 
 
 class Detector:
-    """Shows what a `Corrector` with the same options sees: also the words that it is unsure of."""
+    """Shows what a `Corrector` sees: also the words that it is unsure of."""
 
-    def __init__(
-        self,
-        index: Index | None = None,
-        *,
-        names: Iterable[str] = (),
-        noise: str = "auto",
-        sure: float | None = None,
-    ) -> None:
-        self._corrector = Corrector(index, names=names, noise=noise, sure=sure)
+    def __init__(self, corrector: Corrector | None = None) -> None:
+        self._corrector = corrector or Corrector()
 
     def detect(self, documents: Sequence[Document]) -> list[list[Suspect]]:
         """Each document's garbled words, in order."""

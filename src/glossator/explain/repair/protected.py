@@ -37,6 +37,7 @@ _STRETCHES = (
     r"(```+|~~~+)(?<![^\n]...)[^\n]*\n(?s:.*?)(?:\n\1|\Z)",
     r"```(?<=[ \t>]```)[^\n`]*\n(?s:.*?)\n[ \t>]*```",  # in a list or a quotation
     r"[aA](?<!\w.) [bB] [cC](?: \w\b)+",  # an alphabet, and no letter-spaced word
+    r"['’](?<!\w.)[Tt](?:is|was|were|will|would)(?:n['’]t)?\b",  # elisions, not quoted slips
     r"``?(?<![\w`]`)(?=\S)[^`\n]{1,120}(?<=\S)``?(?!\w)",
     r"</?[A-Za-z][\w:-]*(?:\s+[\w:-]+=(?:\"[^\"<>]*\"|'[^'<>]*'|[^\s<>]+))*\s*/?>",
     r"\]\([^\s()]+\)|\{\{[^{}\n]{1,120}\}\}",

@@ -14,6 +14,7 @@ from glossator.explain.repair.decoding.tokens import SPACED, TOUCHING
 from glossator.jit import kernel
 
 _WILDCARD = re.compile("[#?_*]")
+_HIDDEN_HYPHEN = re.compile("\u00ad(?= ?\r?\n)")
 LEAST_GUESS = 0.2  # a less probable reading would hide the damage more often than it is worth
 _EVIDENT_DAMAGE = 20  # sure changes, without which a collection gets no guesses
 
@@ -78,6 +79,22 @@ def changes_of(collection: Collection, sure: float, odds: float | None = None) -
         if reading and reading != text[start:end] and not is_guess:
             yield Change(start, end, text[start:end], reading, probability)
             done = end
+    if (chosen.probabilities >= sure).sum() >= _EVIDENT_DAMAGE:
+        yield from _hidden_hyphens(collection, is_spare)
+
+
+def _hidden_hyphens(collection: Collection, is_spare: Array) -> Iterator[Change]:
+    """Where an engine put a soft hyphen for the one printed at a line's end, the printed one.
+
+    A soft one shows as nothing, so the halves pass for words. In hOCR and its kin it is the rule.
+    """
+    tokens = collection.tokens
+    places = [match.start() for match in _HIDDEN_HYPHEN.finditer(tokens.text)]
+    for token in np.unique(tokens.ends.searchsorted(places, "right")).tolist():
+        if is_spare[token] and not collection.pieces[tokens.owners[token]].document.words:
+            start, end = int(tokens.starts[token]), int(tokens.ends[token])
+            written = tokens.text[start:end]
+            yield Change(start, end, written, _HIDDEN_HYPHEN.sub("-", written), 1.0)
 
 
 @kernel()

@@ -12,6 +12,7 @@ from glossator.errors import UsageError, choose
 from glossator.explain.entries.queries import check_spans
 from glossator.explain.glosses import Glosses
 from glossator.explain.methods import WORD_METHODS
+from glossator.explain.repair.corrector import Corrector
 from glossator.explain.repair.detection import Detector
 from glossator.explain.word_gloss import WordGloss
 from glossator.explain.words.indexed import IndexedWords
@@ -63,7 +64,7 @@ class WordExplainer:
             choose("method", name, dict.fromkeys(WORD_METHODS))
         if index is None and method != "auto":
             raise UsageError(f"the method {method!r} needs an index; build one, or use 'auto'")
-        detector = Detector(index, names=names, noise=noise, sure=sure)
+        detector = Detector(Corrector(index, names=names, noise=noise, sure=sure))
         self._explain = (
             partial(explain_without_index, detector=detector)
             if index is None

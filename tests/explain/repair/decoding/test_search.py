@@ -11,13 +11,15 @@ from glossator.explain.repair.language.trie import NEVER, build_trie
 
 ALPHABET = Alphabet()
 WORDS = ["search", "sears", "thirty", "they", "modern", "modem", "number", "office", "of", "the"]
+WIDE = Beam(60, 30.0, 8, 20.0)
 
 
-def readings(written, channels):
-    trie = build_trie(ALPHABET.spell(WORDS), np.full(len(WORDS), 8.0))
+def readings(written, channels, words=None, beam=WIDE):
+    words = words or dict.fromkeys(WORDS, 8.0)
+    trie = build_trie(ALPHABET.spell(list(words)), np.array(list(words.values())))
     _, paid, symbols = search(
         trie, np.array([0]), channels.costs["ocr"], channels.rules, ~ALPHABET.is_letter, NEVER,
-        ALPHABET.spell([written]), np.array([45], np.float32), Beam(60, 30.0, 8, 20.0),
+        ALPHABET.spell([written]), np.array([45], np.float32), beam,
     )  # fmt: skip
     return dict(zip(ALPHABET.words(Spellings.of(symbols)), paid.tolist(), strict=True))
 
@@ -50,3 +52,9 @@ def test_the_search_pays_what_the_exact_alignment_does():
         if written.strip() == written != clean:
             found = readings(written, channels)[clean]
             assert found == pytest.approx(cost(written, clean, channels), abs=1e-3), written
+
+
+def test_a_narrow_beam_keeps_the_rare_word_that_the_next_letters_call_for():
+    words = {"cable": 8.0, "gamut": 8.0, "matter": 8.0, "talon": 8.0, "harbour": 11.0}
+    channels = Channels.of(ALPHABET, {"ocr": {f"x<{word[0]}": 4.0 for word in words}})
+    assert readings("xarbour", channels, words, Beam(1, 9.0, 1, 1.0)) == {"harbour": 4.0}

@@ -12,7 +12,7 @@ from glossator.explain.repair.decoding.alignment import align
 from glossator.explain.repair.decoding.channel import NOISES, SINGLES, WILDCARDS
 from glossator.explain.repair.decoding.decoder import Decoding
 from glossator.explain.repair.decoding.tokens import APART, LINE_BREAK, SPACED, TOUCHING
-from glossator.explain.repair.language.alphabet import APOSTROPHE, LOWER, SYMBOLS, Spellings
+from glossator.explain.repair.language.alphabet import APOSTROPHE, END, LOWER, SYMBOLS, Spellings
 from glossator.explain.repair.language.counts import pair_keys, tally, values_of
 from glossator.explain.repair.language.letters import letters_costs
 from glossator.linear import Features
@@ -79,6 +79,7 @@ class Evidence:
             "left lift": found.left_lifts[edges],
             "right lift": found.right_lifts[edges],
             "has pairs": np.full(len(places), lexicon.language == "en"),
+            "has transitions": np.full(len(places), len(lexicon.transitions.as_left) > 1),
             "compounds": np.full(len(places), lexicon.compounds),
             "typing": np.full(len(places), decoding.typing),
         }
@@ -186,12 +187,14 @@ class Evidence:
         return {
             "misreading cost": np.minimum(ocr, 35),
             "mistyping cost": np.minimum(typing, 35),
+            "fitted whole": decoding.candidates.is_fitted_whole[used],
             "edits": in_edits(None),
             "letters added": in_edits(singles < SYMBOLS),
             "letters dropped": in_edits(singles % SYMBOLS == 0),
             "known damage": in_edits(is_family),
             "same beginning": np.log1p(heads),
             "same ending": np.log1p(tails),
+            "same consonants": consonant_keys(written) == consonant_keys(clean),
             "longer by": np.clip(clean.lengths - written.lengths, -4, 4),
             "accents added": clean.count_of(~is_plain)
             - written.count_of(~is_plain & alphabet.is_letter),
@@ -252,6 +255,14 @@ class Evidence:
 
 def _log(counts: Array) -> Array:
     return np.asarray(np.log1p(np.maximum(counts, 0)))
+
+
+def consonant_keys(words: Spellings) -> Array:
+    """Alike for words that differ only as poor spellers do: in vowels, and in doubled letters."""
+    symbols = LOWER[words.symbols]
+    before = np.roll(symbols, 1)
+    is_kept = (before == END) | (symbols != before) & ~np.isin(symbols, list(b"aeiouy"))
+    return Spellings.of(symbols[is_kept]).keys()
 
 
 def _shared_ends(written: Spellings, clean: Spellings) -> tuple[Ids, Ids]:

@@ -56,9 +56,10 @@ def adapted_costs(channels: Channels, prior: Array, costs: Array, found: Pass) -
 
 def at_new_costs(channels: Channels, costs: Array, found: Pass, edges: Edges) -> Edges:
     candidates, is_change = found.candidates, edges.candidates >= 0
-    used, paid = np.unique(edges.candidates[is_change]), candidates.costs.copy()
+    used, paid = np.flatnonzero(np.bincount(edges.candidates[is_change])), candidates.costs.copy()
     used = used[candidates.readings.spellings.lengths[used] > 0]
-    paid[used] = np.minimum(_aligned(channels, costs, found, used)[0], paid[used] + _MOST_DEARER)
+    highest = paid[used] + _MOST_DEARER * ~candidates.is_fitted_whole[used]
+    paid[used] = np.minimum(_aligned(channels, costs, found, used)[0], highest)
     edge_costs = edges.costs.copy()
     edge_costs[is_change] = paid[edges.candidates[is_change]]
     return edges._replace(costs=edge_costs)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from math import log2
 from typing import NamedTuple
 
 import numpy as np
 
 from glossator.arrays import Array, Ids
 from glossator.explain.repair.decoding.alignment import align
-from glossator.explain.repair.decoding.channel import SINGLES, Rules
+from glossator.explain.repair.decoding.channel import LONGEST_SHORT, SINGLES, Channels
 from glossator.explain.repair.decoding.lattice import Usage, collection_costs
 from glossator.explain.repair.decoding.respelling import respell
 from glossator.explain.repair.decoding.runs import Runs
@@ -27,16 +28,17 @@ from glossator.explain.repair.language.counts import values_of
 from glossator.explain.repair.language.trie import LONGEST_AHEAD, NEVER, build_trie, joined
 from glossator.explain.repair.language.vocabulary import Readings, Vocabulary
 
-_FIRST_BEAM = Beam(width=4, depth=10.0, readings=3, margin=4.0)
-_BEAM = Beam(width=16, depth=15.0, readings=8, margin=7.0)
-_RUN_BEAM = Beam(width=5, depth=12.0, readings=4, margin=5.0)
-_WILD_BEAM = Beam(width=24, depth=12.0, readings=8, margin=6.0)  # any letter fits a wildcard
+_FIRST_BEAM = Beam(width=4, depth=6.0, readings=3, margin=4.0)
+_BEAM = Beam(width=32, depth=9.0, readings=8, margin=7.0)
+_RUN_BEAM = Beam(width=10, depth=7.0, readings=4, margin=5.0)
+_WILD_BEAM = Beam(width=32, depth=9.0, readings=8, margin=6.0)  # any letter fits a wildcard
 # A collection with fewer types has less to learn from, and is quickly done: its beams are wider.
-_MANY_TYPES, _WIDEST = 50_000, 4
+_MANY_TYPES, _MOST_EFFORT = 50_000, 2.0
 _SPECK, _SPECK_LETTER = 6.5, 3.2  # the cost of a stray word, and of each of its two letters at most
 _RARE_PAIR = 9.0  # the cost from which a word of two letters may be a speck
 _LEAST_OWN, _LEAST_LISTED = 1.5, 0.7  # occurrences that make a word of the collection a reading
 _FAVOURED = 1.5  # how much cheaper than in the list such a word must be
+_EVERYDAY = 9.0  # the highest cost of such a word
 _TWINS = str.maketrans("IlioOSZG", "11100526")
 _NEARLY_A_NUMBER = re.compile(r"([\dIlioOSZG]+?)(st|nd|rd|th|s|d|e|er)?")
 _ORDINAL = re.compile(r"\d*(1\dth|(?<!1)(1st|2nd|3rd)|[04-9]th)")
@@ -49,6 +51,7 @@ class Candidates(NamedTuple):
 
     kinds: Ids
     costs: Array
+    is_fitted_whole: Array  # so that its cost is no sum of edits
     written: Spellings
     readings: Readings
 
@@ -57,12 +60,12 @@ class Finder:
     """For one collection, whose `types` of token are the first kinds of run."""
 
     def __init__(
-        self, tokens: Tokens, types: Readings, vocabulary: Vocabulary, rules: Rules
+        self, tokens: Tokens, types: Readings, vocabulary: Vocabulary, channels: Channels
     ) -> None:
-        self._tokens, self._types, self._vocabulary, self._rules = tokens, types, vocabulary, rules
+        self._tokens, self._types, self._vocabulary = tokens, types, vocabulary
+        self._rules, self._short_words = channels.rules, channels.short_words
         self._lexicon, self._alphabet = vocabulary.lexicon, vocabulary.lexicon.alphabet
-        self._effort = min(max(_MANY_TYPES / len(tokens.words), 1), _WIDEST)
-        self.is_sparing = self._effort < 2
+        self.effort = min(max(log2(_MANY_TYPES / len(tokens.words)), 0), _MOST_EFFORT)  # doublings
 
     def candidates(
         self, runs: Runs, limits: Array, costs: Array, usage: Usage, *, is_thorough: bool
@@ -87,14 +90,14 @@ class Finder:
         alone, longer = np.split(asked, [asked.searchsorted(len(self._tokens.words))])
 
         def searched(kinds: Ids, beam: Beam) -> Found:
-            written, wider = runs.written.take(kinds), int(beam.width * self._effort)
             owners, paid, symbols = search(
-                trie, roots, costs, self._rules, is_mark, joint, written, highest[kinds],
-                beam._replace(width=wider),
+                trie, roots, costs, self._rules, is_mark, joint, runs.written.take(kinds),
+                highest[kinds], beam.widened(self.effort),
             )  # fmt: skip
             return kinds[owners], paid, symbols
 
-        parts = [searched(alone, _BEAM if is_thorough else _FIRST_BEAM)]
+        whole = self._misread_whole(runs, asked if is_thorough else asked[:0], costs)
+        parts = [whole, searched(alone, _BEAM if is_thorough else _FIRST_BEAM)]
         if is_thorough:
             is_wild = runs.written.take(longer).count_of(alphabet.among("#_*" + LOST)) > 0
             parts += [searched(longer[~is_wild], _RUN_BEAM), searched(longer[is_wild], _WILD_BEAM)]
@@ -109,7 +112,10 @@ class Finder:
             distinct = distinct[~_has_false_elision(spellings, runs.written, kinds)[distinct]]
         distinct = distinct[kinds[distinct].argsort(kind="stable")]
         kinds, readings = kinds[distinct], self._vocabulary.of_readings(spellings.take(distinct))
-        return Candidates(kinds, paid[distinct], runs.written.take(kinds), readings)
+        is_fitted_whole = distinct < len(whole[0])
+        return Candidates(
+            kinds, paid[distinct], is_fitted_whole, runs.written.take(kinds), readings
+        )
 
     def _own_trie(self, usage: Usage) -> Array:
         """Of the names, and the words that are far commoner in the collection than in the list."""
@@ -123,6 +129,24 @@ class Finder:
         spellings = self._types.spellings.take(own).followed_by(vocabulary.names)
         costs = np.append(costs[own], np.full(vocabulary.names.size, vocabulary.name_cost))
         return build_trie(spellings, costs, len(self._lexicon.trie))
+
+    def _misread_whole(self, runs: Runs, kinds: Ids, costs: Array) -> Found:
+        """Short words have misreadings of their own: "I" is taken for 1, and an i seldom is."""
+        kinds = kinds[runs.written.lengths[kinds] <= LONGEST_SHORT]
+        written = self._alphabet.words(runs.written.take(kinds))
+        found = [
+            (kind, *reading)
+            for kind, word in zip(kinds.tolist(), written, strict=True)
+            for reading in self._short_words.get(word, ())
+        ]
+        kinds = np.array([kind for kind, _, _ in found], np.int64)
+        clean = self._alphabet.spell([word for _, word, _ in found])
+        by_edits, _ = align(costs, self._rules, runs.written.take(kinds), clean)
+        paid = np.minimum(by_edits, np.array([cost for _, _, cost in found], np.float32))
+        listed = values_of(self._lexicon.costs.listed, clean.keys())
+        is_number = clean.count_of(self._alphabet.is_digit) > 0
+        own = np.flatnonzero((listed > 0) & (listed < _EVERYDAY) | is_number)  # in this language
+        return kinds[own], paid[own], clean.take(own).symbols
 
     def _respelt(self, types: Ids, costs: Array) -> Found:
         words, spellings = self._types.words, self._tokens.spellings
@@ -154,18 +178,20 @@ class Finder:
         return np.array(list(found), np.int64), self._alphabet.spell(list(found.values()))
 
     def _rejoined(self, runs: Runs, kinds: Ids) -> tuple[Ids, Spellings]:
-        """The runs with a piece that is no word, and each without its spaces and hyphens."""
+        """The runs with a piece that is no word, each without its spaces, hyphens and specks."""
         tokens, pieces = self._tokens, runs.written.take(kinds)
         is_unlisted = (~self._types.words.is_listed & ~tokens.is_mark)[tokens.types]
         before = np.append(0, is_unlisted.cumsum())
         has_unlisted = np.zeros(runs.written.size, bool)
         has_unlisted[runs.kinds] = before[runs.lasts] > before[runs.firsts]
-        is_break = self._alphabet.among(" -")
-        breaks, letters = pieces.count_of(is_break), pieces.count_of(self._alphabet.is_letter)
-        is_broken = (letters + breaks == pieces.lengths) & (breaks <= 2) & (pieces.lengths > 5)
-        kinds = kinds[is_broken & has_unlisted[kinds]]
+        hyphens, spaces = (pieces.count_of(self._alphabet.among(gap)) for gap in "- ")
+        letters = pieces.count_of(self._alphabet.is_letter)
+        specks = pieces.lengths - letters - hyphens - spaces
+        is_broken = (specks <= (hyphens * spaces > 0)) & (hyphens + spaces - specks <= 2)
+        kinds = kinds[is_broken & (pieces.lengths > 5) & has_unlisted[kinds]]
         symbols = runs.written.take(kinds).symbols
-        return kinds, Spellings.of(LOWER[symbols[~is_break[symbols]]])
+        is_kept = self._alphabet.is_letter[symbols] | (symbols == END)
+        return kinds, Spellings.of(LOWER[symbols[is_kept]])
 
 
 def _has_false_elision(readings: Spellings, written: Spellings, kinds: Ids) -> Array:

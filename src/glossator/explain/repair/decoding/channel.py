@@ -33,6 +33,7 @@ from glossator.explain.repair.language.trie import NEVER
 NOISES = ("ocr", "typing")
 SINGLES = SYMBOLS * SYMBOLS
 LONGEST = 40  # symbols in a run of tokens, or in its reading
+LONGEST_SHORT = 5  # symbols in a misreading that is fitted whole
 WILDCARDS = "#?_*" + LOST
 LIGATURES = ("fi", "fl", "ff", "ffi", "ffl")
 
@@ -57,7 +58,7 @@ FAMILIES = {
 _KNOWN = 6.5  # the most that an edit of a family costs
 _WIDEST = 5  # symbols on one side of a rule
 
-_PRIOR_EDITS = 1.0  # how many of the collection's edits the fitted rate counts for
+_PRIOR_EDITS = 2.0  # how many of the collection's edits the fitted rate counts for
 _PRIOR_CHANCES = 5.0  # added to those of a family
 _THROUGHOUT = 0.02  # the rate from which a family counts as present
 _CHEAPEST = 0.6
@@ -82,9 +83,14 @@ class Channels:
     costs: dict[str, Array]
     families: list[Ids]
     marks: Mapping[str, float]  # the cost of a right mark, by its setting
+    short_words: Mapping[str, list[tuple[str, float]]]  # by what was written, readings and costs
 
     @classmethod
     def of(cls, alphabet: Alphabet, fitted: Mapping[str, Mapping[str, float]]) -> Channels:
+        short_words: dict[str, list[tuple[str, float]]] = {}
+        for name, cost in fitted.get("short words", {}).items():
+            written, clean = sides_of(name)
+            short_words.setdefault(written, []).append((clean, cost))
         marks, fitted = fitted.get("marks", {}), {n: fitted[n] for n in NOISES if n in fitted}
         known = {name: _KNOWN for family in FAMILIES.values() for name in family}
         names = {name for costs in (known, *fitted.values()) for name in costs}
@@ -111,7 +117,7 @@ class Channels:
         families = [np.array([places[name] for name in family]) for family in FAMILIES.values()]
         families = [family[~np.isin(family, foreign)] for family in families]
         families = [family for family in families if len(family)]
-        return cls(alphabet, longer, rules, costs, families, marks)
+        return cls(alphabet, longer, rules, costs, families, marks, short_words)
 
     def name_of(self, edit: int) -> str:
         if edit >= SINGLES:

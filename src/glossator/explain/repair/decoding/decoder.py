@@ -32,7 +32,7 @@ from glossator.explain.repair.language.counts import values_of
 from glossator.explain.repair.language.vocabulary import Readings, Vocabulary
 
 # How much dearer than the best known a reading may be, before its neighbours have their say.
-_HOPEFUL_AT_FIRST, _HOPEFUL, _HOPEFUL_RUN = 3.0, 6.0, 5.5
+_HOPEFUL_AT_FIRST, _HOPEFUL_IF_SOUND, _HOPEFUL = 3.0, 6.0, 8.0
 _NEGLIGIBLE = 5e-4  # an edge with a lower posterior is dropped
 _DUBIOUS, _DUBIOUS_SHORT, _DUBIOUS_MARK = 13.5, 8.0, 8.5  # costs above which runs are tried
 _DOUBTED, _MENDED = 0.8, 0.9  # posteriors of the first pass
@@ -69,7 +69,7 @@ class Decoder:
         self._tokens, self._vocabulary, self._channels = tokens, vocabulary, channels
         self._lexicon, self._is_free, self._doubts = vocabulary.lexicon, is_free, doubts
         self._types, self._is_variant = vocabulary.of_types(tokens.words, tokens.spellings)
-        self._finder = Finder(tokens, self._types, vocabulary, channels.rules)
+        self._finder = Finder(tokens, self._types, vocabulary, channels)
         self._odd_capitals = _odd_capitals(tokens.spellings)
         self._keeping = (_ODD_CAPITAL * self._odd_capitals[tokens.types]).astype(np.float32)
         places, settings, names = tokens.settings_of_marks()
@@ -90,10 +90,9 @@ class Decoder:
 
         costs = adapted_costs(channels, prior, costs, found)
         is_kept = (found.posteriors.probabilities > _NEGLIGIBLE) | (found.edges.candidates < 0)
-        edges = at_new_costs(channels, costs, found, found.edges.take(is_kept))
-        for _ in range(2):
-            usage = self._usage(found, unadapted)
-            found = self._pass(found.candidates, found.readings, edges, usage)
+        edges = at_new_costs(channels, costs, found, found.edges.take(np.flatnonzero(is_kept)))
+        usage = self._usage(found, unadapted)
+        found = self._pass(found.candidates, found.readings, edges, usage)
         return Decoding(
             self._tokens, self._vocabulary, channels, self._is_variant, self._odd_capitals, *found,
             usage, typing, unadapted,
@@ -120,15 +119,15 @@ class Decoder:
         is_change, totals = edges.candidates >= 0, first.posteriors.word_costs + edges.costs
         np.minimum.at(best, edges.firsts[is_change], totals[is_change])
         before = np.append(0, best.cumsum(dtype=np.float64))
-        limits = before[runs.lasts] - before[runs.firsts]
-        limits += np.where(runs.lasts - runs.firsts == 1, _HOPEFUL, _HOPEFUL_RUN)
+        limits = before[runs.lasts] - before[runs.firsts] + self._finder.effort
+        is_sound = (runs.lasts - runs.firsts == 1) & ~is_dubious[runs.firsts]
+        limits += np.where(is_sound, _HOPEFUL_IF_SOUND, _HOPEFUL)
         candidates = self._finder.candidates(runs, limits, costs, usage, is_thorough=True)
         readings, edges = self._lattice(runs, candidates)
         is_speck = readings.spellings.lengths[edges.readings] == 0
         is_allowed = ~is_speck | self._may_be_speck(unadapted)[edges.firsts]
-        return self._pass(
-            candidates, readings, edges.take(is_allowed | (edges.candidates < 0)), usage
-        )
+        allowed = np.flatnonzero(is_allowed | (edges.candidates < 0))
+        return self._pass(candidates, readings, edges.take(allowed), usage)
 
     def _may_be_speck(self, unadapted: Array) -> Array:
         """Only in a plainly damaged document, and never beside a number, as a unit stands."""
@@ -140,7 +139,8 @@ class Decoder:
         return np.asarray(is_damaged[tokens.owners] & ~np.roll(is_number, 1) & ~is_number)
 
     def _pass(self, candidates: Candidates, readings: Readings, edges: Edges, usage: Usage) -> Pass:
-        found = posteriors(self._tokens, edges, readings, usage, self._lexicon.pairs, self._doubts)
+        pairs, transitions = self._lexicon.pairs, self._lexicon.transitions
+        found = posteriors(self._tokens, edges, readings, usage, pairs, transitions, self._doubts)
         return Pass(candidates, readings, edges, found)
 
     def _usage(self, found: Pass, unadapted: Array) -> Usage:
@@ -168,7 +168,7 @@ class Decoder:
         is_mended = (edges.candidates >= 0) & (first.posteriors.probabilities > _MENDED)
         is_long = first.readings.spellings.lengths[edges.readings] > _LONG + 2
         is_whole[edges.firsts[is_mended & is_long & (edges.costs < _ONE_EDIT)]] = True
-        return np.asarray(is_whole & (self._finder.is_sparing and not self._lexicon.compounds))
+        return np.asarray(is_whole & (self._finder.effort < 1 and not self._lexicon.compounds))
 
     def _lattice(self, runs: Runs, candidates: Candidates) -> tuple[Readings, Edges]:
         tokens = self._tokens

@@ -7,7 +7,7 @@ judged, or every word would vouch for itself.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,13 +15,19 @@ from glossator.arrays import Array, Ids, expand
 from glossator.explain.repair.decoding.tokens import APART, Tokens
 from glossator.explain.repair.language.counts import pair_key, pair_keys, tally, value_of
 from glossator.explain.repair.language.english import Pairs
+from glossator.explain.repair.language.transitions import Transitions, transition_lift
 from glossator.explain.repair.language.vocabulary import Readings
 from glossator.jit import kernel
 
 _LIST_WEIGHT = 30_000.0  # the list counts as much as a collection of this many words
 _MOST_OWN, _IN_DOCUMENT = 0.6, 0.06  # the largest shares of the collection and of the document
-_DISCOUNT, _PAIR_PRIOR = 0.8, 12.0  # of the collection's pairs, as in a Pitman-Yor process
-_SLACK = 0.03  # added to each listed lift, since the texts are not the corpus that it is from
+_DISCOUNT, _PAIR_PRIOR = 0.9, 60.0  # of the collection's pairs, as in a Pitman-Yor process
+_SLACK = 0.04  # added to each fitted lift, since the texts are not the corpus that it is from
+_COUNTED = 0.6  # the weight of a listed pair's lift, against that of the transitions
+# The first word of an edge, and its last. A share is the word's frequency where pairs were listed.
+_WORD = [("key", np.int64), ("class", np.int32), ("share", np.float32)]
+_HEAD = np.dtype([*_WORD, ("probability", np.float64)])
+_TAIL = np.dtype([*_WORD, ("times", np.float32), ("spared", np.float32)])  # as `Usage` has them
 
 
 class Edges(NamedTuple):
@@ -33,7 +39,7 @@ class Edges(NamedTuple):
     costs: Array  # of its edits, or of its mark in its setting
     candidates: Ids  # -1 if it changes nothing
 
-    def take(self, chosen: Array) -> Edges:
+    def take(self, chosen: Ids) -> Edges:
         return Edges(*(column[chosen] for column in self))
 
 
@@ -51,7 +57,7 @@ class Usage(NamedTuple):
 
 
 class Posteriors(NamedTuple):
-    """By edge."""
+    """By edge. Far from any doubt, the costs and lifts are left at 0."""
 
     probabilities: Array
     word_costs: Array  # without the neighbours
@@ -104,24 +110,40 @@ def collection_costs(usage: Usage, costs: Array, counts: Array) -> Array:
 
 
 def posteriors(
-    tokens: Tokens, edges: Edges, readings: Readings, usage: Usage, listed: Pairs, doubts: Array
-) -> Posteriors:
+    tokens: Tokens, edges: Edges, readings: Readings, usage: Usage, listed: Pairs,
+    transitions: Transitions, doubts: Array,
+) -> Posteriors:  # fmt: skip
     """`doubts` is a further cost for leaving each token as it is."""
     is_mark = tokens.is_mark[tokens.types[edges.firsts]] & (edges.candidates < 0)
     sizes = np.bincount(tokens.owners)[tokens.owners]
-    costs, ends, facts = _edge_facts(
-        edges, is_mark, readings.words.keys, readings.words.costs, readings.bounds,
-        tokens.owners, sizes, usage, listed,
-    )  # fmt: skip
+    is_contested = _contested(tokens, edges, readings)
+    is_needed = (is_contested[:-1] | is_contested[1:])[edges.firsts]
+    costs, heads, tails = _edge_facts(
+        edges, is_needed, is_mark, readings, tokens.owners, sizes, usage, listed, transitions
+    )
     total = costs + edges.costs + np.where(edges.candidates < 0, doubts[edges.firsts], 0)
     by_end = edges.lasts.argsort(kind="stable")
-    places = np.arange(len(tokens) + 2)
-    leaving, arriving = edges.firsts.searchsorted(places), edges.lasts[by_end].searchsorted(places)
-    lifts = _lifts(leaving, arriving, by_end, ends, facts, tokens.gaps, usage, listed)
+    leaving, arriving = (
+        np.bincount(places + 1, minlength=len(tokens) + 2).cumsum()
+        for places in (edges.firsts, edges.lasts)
+    )
+    is_lifted = is_contested & (tokens.gaps != APART)
+    lifts = _lifts(leaving, arriving, by_end, heads, tails, is_lifted, usage, listed, transitions)
     forward, backward, left, right = _forward_backward(leaving, arriving, by_end, total, lifts)
     whole = np.logaddexp.reduce(forward[by_end[arriving[-2] :]])
     probabilities = np.exp(np.minimum(forward + backward - whole, 0)).astype(np.float32)
     return Posteriors(probabilities, costs, left, right)
+
+
+def _contested(tokens: Tokens, edges: Edges, readings: Readings) -> Array:
+    """For each gap, whether a token beside it has another reading or is no listed word.
+
+    Elsewhere every path pays the same, so nothing need be looked up.
+    """
+    changes = np.flatnonzero(edges.candidates >= 0)
+    is_known = readings.words.is_listed[: len(tokens.words)] | tokens.is_mark
+    is_open = tokens.covered(edges.firsts[changes], edges.lasts[changes]) | ~is_known[tokens.types]
+    return np.asarray(np.append(is_open, False) | np.append(False, is_open))
 
 
 @kernel(inline="always")
@@ -140,98 +162,85 @@ def _spared(table: Array, pairs: Array, weights: Array) -> Array:
 
 @kernel()
 def _edge_facts(
-    edges: Edges, is_mark: Array, keys: Array, costs: Array, bounds: Ids, owners: Ids, sizes: Ids,
-    usage: Usage, listed: Pairs,
+    edges: Edges, is_needed: Array, is_mark: Array, readings: Readings, owners: Ids, sizes: Ids,
+    usage: Usage, listed: Pairs, transitions: Transitions,
 ) -> tuple[Array, Array, Array]:  # fmt: skip
-    """The cost of each edge's words, the keys of its first and last, and what lifts need of them.
-
-    That is the first word's probability and listed share; and the last word's listed share, its
-    lift for unlisted pairs, its count as a left word, and what the discount took from that.
-    """
+    """The cost of each edge's words, and what lifts need of its first word and of its last."""
     count, own = len(is_mark), _own_share(usage.total)
-    totals, ends = np.zeros(count, np.float32), np.empty((count, 2), np.int64)
-    facts = np.empty((count, 6), np.float64)
-    given_keys, given = usage.given_keys, usage.given
-    for edge in range(count):
-        first, reading = edges.firsts[edge], edges.readings[edge]
+    totals = np.zeros(count, np.float32)
+    heads, tails = np.empty(count, _HEAD), np.empty(count, _TAIL)
+    given_keys, given, bounds = usage.given_keys, usage.given, readings.bounds
+    keys, costs, classes = readings.words.keys, readings.words.costs, readings.words.classes
+    inner, pairs, lifts, rarest = np.empty(1, _HEAD), usage.pairs, listed.lifts, listed.rarest
+    as_left, as_right = transitions.as_left, transitions.as_right
+    for edge in np.flatnonzero(is_needed):
+        first, reading, tail = edges.firsts[edge], edges.readings[edge], tails[edge]
         for word in range(bounds[reading], bounds[reading + 1]):
-            key, itself = keys[word], 0.0
+            key, itself, is_first = keys[word], 0.0, word == bounds[reading]
             for token in range(first, edges.lasts[edge]):
                 itself += given[token, 0] * (given_keys[token, 0] == key)
-            token = first if word == bounds[reading] else edges.lasts[edge] - 1
+            token = first if is_first else edges.lasts[edge] - 1
             itself += given[token, 1] * (given_keys[token, 1] == key or given_keys[token, 2] == key)
             in_all = max(0.0, value_of(usage.words, key) - itself - 0.01)
             probability = (1 - own) * np.exp(-min(np.float64(costs[word]), 600.0))
             if in_all:
-                near = max(
-                    0.0,
-                    value_of(usage.in_document, pair_key(owners[first] + 1, key)) - itself - 0.01,
-                )
+                near = value_of(usage.in_document, pair_key(owners[first] + 1, key))
+                near = max(0.0, near - itself - 0.01)
                 # A word seen once may well be a slip, and so counts for less.
                 in_all, near = in_all * in_all / (in_all + 0.7), near * in_all / (in_all + 0.7)
                 probability += own * in_all / (usage.total + 100)
                 probability += _IN_DOCUMENT * (near / (sizes[first] + 100) - probability)
-            share = value_of(listed.shares, key)
-            if word == bounds[reading]:
-                ends[edge, 0], facts[edge, 0], facts[edge, 1] = key, probability, share
-            else:
-                probability *= _lift(
-                    ends,
-                    facts,
-                    edge,
-                    key,
-                    probability,
-                    share,
-                    0,
-                    0.0,
-                    usage.pairs,
-                    listed.lifts,
-                    listed.rarest,
-                )
+            head = heads[edge] if is_first else inner[0]
+            head["key"], head["class"], head["probability"] = key, classes[word], probability
+            head["share"] = value_of(listed.shares, key)
+            if not is_first:
+                probability *= _lift(tail, head, 0, 0.0, pairs, lifts, rarest, as_left, as_right)
             totals[edge] -= 0.0 if is_mark[edge] or not key else np.log(probability + 1e-300)
-            ends[edge, 1], facts[edge, 2] = key, share
-            facts[edge, 3] = value_of(listed.rests, key) if share else 1.0
-            facts[edge, 4], facts[edge, 5] = value_of(usage.lefts, key), value_of(usage.spared, key)
-        if is_mark[edge] or not ends[edge, 0]:
-            facts[edge, 0] = (value_of(usage.words, ends[edge, 0]) + 1) / (usage.total + 100)
-    return totals, ends, facts
+            tail["key"], tail["class"], tail["share"] = key, classes[word], head["share"]
+            tail["times"], tail["spared"] = value_of(usage.lefts, key), value_of(usage.spared, key)
+        if is_mark[edge] or not heads[edge]["key"]:
+            times = value_of(usage.words, heads[edge]["key"])
+            heads[edge]["probability"] = (times + 1) / (usage.total + 100)
+    return totals, heads, tails
 
 
 @kernel(_nrt=False)
 def _lift(
-    ends: Array, facts: Array, left: int, key: int, probability: float, share: float,
-    given_key: int, given: float, own_pairs: Array, listed_lifts: Array, rarest: float,
+    left: Any, right: Any, given_key: int, given: float, own_pairs: Array, listed_lifts: Array,
+    rarest: float, as_left: Array, as_right: Array,
 ) -> float:  # fmt: skip
-    """P(word | the last word of an edge) / P(word)."""
-    pair, lift = pair_key(ends[left, 1], key), 1.0
-    if share and facts[left, 2]:
-        lift = value_of(listed_lifts, pair) + 0.0
-        lift = _SLACK + (
-            lift if lift else min(facts[left, 3], 0.5 * rarest / (share * facts[left, 2]))
-        )
-    if facts[left, 4] == 0:
+    """P(right | left) / P(right), for the last word of one edge and the first of the next."""
+    pair = pair_key(left["key"], right["key"])
+    lift = transition_lift(as_left, as_right, left["class"], right["class"])
+    if left["share"] and right["share"]:
+        counted = value_of(listed_lifts, pair) + 0.0
+        highest = 0.7 * rarest / left["share"] / right["share"]  # or it would have been listed
+        lift = lift + _COUNTED * (counted - lift) if counted else min(lift, highest)
+    lift += _SLACK
+    if left["times"] == 0:
         return lift
     seen = value_of(own_pairs, pair) - given * (pair == given_key)
-    kept = min(max(0.0, seen - _DISCOUNT) / probability, 1e7)
-    return float((kept + (_PAIR_PRIOR + facts[left, 5]) * lift) / (facts[left, 4] + _PAIR_PRIOR))
+    kept = min(max(0.0, seen - _DISCOUNT) / right["probability"], 1e7)
+    return float((kept + (_PAIR_PRIOR + left["spared"]) * lift) / (left["times"] + _PAIR_PRIOR))
 
 
 @kernel()
 def _lifts(
-    leaving: Ids, arriving: Ids, by_end: Ids, ends: Array, facts: Array, gaps: Array, usage: Usage,
-    listed: Pairs,
+    leaving: Ids, arriving: Ids, by_end: Ids, heads: Array, tails: Array, is_lifted: Array,
+    usage: Usage, listed: Pairs, transitions: Transitions,
 ) -> Array:  # fmt: skip
     """Of each two edges that meet, by the place, the leaving edge and then the arriving one."""
     lifts = np.ones((np.diff(leaving) * np.diff(arriving)).sum(), np.float32)
     pairs, given_keys, given, at = usage.pairs, usage.given_keys, usage.given, 0
-    for place in range(len(gaps) - 1):
+    counted, rarest = listed.lifts, listed.rarest
+    as_left, as_right = transitions.as_left, transitions.as_right
+    for place in range(len(is_lifted) - 1):
         lefts = arriving[place + 1] - arriving[place]
         for right in range(leaving[place], leaving[place + 1]):
-            for i in range(lefts if gaps[place] != APART else 0):
+            for i in range(lefts * is_lifted[place]):
                 lifts[at + i] = _lift(
-                    ends, facts, by_end[arriving[place] + i], ends[right, 0], facts[right, 0],
-                    facts[right, 1], given_keys[place, 3], given[place, 3], pairs, listed.lifts,
-                    listed.rarest,
+                    tails[by_end[arriving[place] + i]], heads[right], given_keys[place, 3],
+                    given[place, 3], pairs, counted, rarest, as_left, as_right,
                 )  # fmt: skip
             at += lefts
     return lifts

@@ -14,6 +14,7 @@ from glossator.explain.repair.language.counts import pair_key, value_of
 from glossator.jit import kernel
 
 _MOST_WORDS, _MOST_TOKENS = 3, 7  # in a run
+_HYPHEN = ord("-")
 _LEAST_SPACED = 4  # single letters in a row that may be one word
 
 
@@ -63,14 +64,14 @@ def _longer_runs(
             size, words = size + end - start + 1, words + (not is_mark[last])
             if not is_free[last] or words > _MOST_WORDS or size > LONGEST:
                 break
-            if last > first and (
-                gaps[last] == APART
-                or (is_mark[last] and is_mark[last - 1] and not is_dubious[last])
-            ):
+            if last > first and gaps[last] == APART:
+                break
+            # A word that was broken at a line's end picks up specks from the margins.
+            is_in_break = last > first + 1 and symbols[bounds[types[last - 1]]] == _HYPHEN
+            is_right_mark = last > first and is_mark[last] and not (is_dubious[last] or is_in_break)
+            if is_right_mark and (is_mark[last - 1] or gaps[last] != TOUCHING):
                 break
             if is_mark[first] and not (is_dubious[first] and gaps[first + 1] == TOUCHING):
-                break
-            if last > first and is_mark[last] and gaps[last] != TOUCHING and not is_dubious[last]:
                 break
             dubious, whole = dubious + is_dubious[last], whole + is_whole[last]
             spaces += last > first and gaps[last] != TOUCHING

@@ -1,8 +1,8 @@
 """The likeliest readings of a run of tokens: a beam search of the trie, a written symbol a step.
 
 A hypothesis is a node of the trie, what it has paid so far, and the words that it has finished.
-It is ranked by that, plus the cheapest word that it can still become, plus an edit if the next
-symbol or the length calls for one.
+It is ranked by that, plus the cheapest word that it can still become, given the next two symbols
+and how many are left.
 """
 
 from __future__ import annotations
@@ -28,10 +28,11 @@ from glossator.jit import kernel
 
 _wide: Any = np.int64  # so that each helper is compiled for one type of number
 _ROOM, _SLOTS, _MOST_FINISHED = 192, 256, 2048
-_STAR = ord("*")
+_STAR, _HYPHEN = b"*-"
 _UNDER_A_STAR = 1.0  # the cost of each further letter that a star stands for
 _DEAREST_RULE = 12.0
-_NEXT_EDIT = 4.5  # the expected cost of an edit that a hypothesis is bound to need
+# What is expected for an edit that a hypothesis is bound to need: at once, or a symbol later.
+_EDIT_AHEAD, _WRONG_LENGTH = (6.0, 4.0), 4.5
 # A second word has paid for the lost space and begins to pay for itself, while its rivals have yet
 # to pay for the letters that it explains. This keeps it in the beam until they have.
 _HEAD_START, _PART_HEAD_START = 4.0, 1.5
@@ -56,6 +57,7 @@ _PLACE = np.dtype(
         ("ceiling", np.float32),
         ("next", np.int32),  # the written symbol here, in lower case; 0 at the end
         ("left", np.int32),  # symbols from here on
+        ("coming", np.uint8, 2),  # the next two that are no space or hyphen; `END` past the end
         ("slots", np.uint8, _SLOTS),  # by a hash of its node, where a hypothesis may be
     ],
     align=True,
@@ -67,6 +69,11 @@ class Beam(NamedTuple):
     depth: float  # how far behind the best one they may be
     readings: int  # kept for each run
     margin: float  # how far behind the best one those may be
+
+    def widened(self, doublings: float) -> Beam:
+        """For a search that may take twice as long so many times."""
+        width, readings = int(self.width * 1.7**doublings), int(self.readings * 1.25**doublings)
+        return Beam(width, self.depth + 1.5 * doublings, readings, self.margin + doublings)
 
 
 @kernel()
@@ -84,8 +91,12 @@ def search(
     out, used = np.empty(len(runs.symbols) * beam.readings + most * 8 + 999, np.uint8), 0
     held, places = np.empty((LONGEST + 2, _ROOM), _HYPOTHESIS), np.zeros(LONGEST + 2, _PLACE)
     finished = np.zeros((_MOST_FINISHED, 3), np.int32)  # node, the symbol after it, earlier history
-    usable = np.empty(len(rules.sizes) + 1, np.int64)
-    for run in range(len(limits)):
+    usable = np.empty((len(rules.sizes) + 1, 2), np.int64)
+    floors = np.full(SYMBOLS, NEVER)  # by written symbol, the cost of its cheapest edit
+    for edit in range(SINGLES):
+        if costs[edit] > 0 and edit % SYMBOLS:
+            floors[edit // SYMBOLS] = min(floors[edit // SYMBOLS], costs[edit])
+    for run in _by_opening(runs):
         start, n = runs.bounds[run], runs.bounds[run + 1] - 1 - runs.bounds[run]
         if n > LONGEST:
             continue
@@ -95,9 +106,14 @@ def search(
             place["width"], place["depth"] = beam.width, beam.depth
             place["ceiling"] = limits[run] if i <= n else -NEVER
             place["next"] = LOWER[runs.symbols[start + i]] if i < n else 0
+        sooner = later = END
+        for i in range(n, -1, -1):
+            if i < n and places[i]["next"] != SPACE and places[i]["next"] != _HYPHEN:
+                sooner, later = places[i]["next"], sooner
+            places[i]["coming"][0], places[i]["coming"][1] = sooner, later
         _advance(
             trie, roots, costs, rules, is_mark, joint, runs.symbols, start, n, held, places,
-            finished, usable,
+            finished, usable, floors,
         )  # fmt: skip
         first, limit, size = count, limits[run], places[n]["size"]
         for h in range(size):
@@ -117,10 +133,22 @@ def search(
     return owners[:count], edit_costs[:count], out[:used]
 
 
+@kernel()
+def _by_opening(runs: Spellings) -> Ids:
+    """Runs that begin alike visit the same nodes, which then stay in the processor's cache."""
+    openings = np.zeros(len(runs.bounds) - 1, np.int64)
+    for run in range(len(openings)):
+        for place in range(runs.bounds[run], runs.bounds[run] + 5):
+            symbol = LOWER[runs.symbols[place]] if place < runs.bounds[run + 1] else 0
+            openings[run] = openings[run] << 8 | symbol
+    return openings.argsort(kind="mergesort")
+
+
 @kernel(_nrt=False)
 def _advance(
     trie: Array, roots: Ids, costs: Array, rules: Rules, is_mark: Array, joint: float,
     symbols: Array, start: int, n: int, held: Array, places: Array, finished: Array, usable: Ids,
+    floors: Array,
 ) -> None:  # fmt: skip
     """Fill in the hypotheses at each place of one run."""
     histories, none = _wide(1), _wide(0)
@@ -147,31 +175,38 @@ def _advance(
                 _state(held, i, h),
                 0.0,
             )
-        h = -1
+        is_starred = i > 0 and symbols[start + i - 1] == _STAR
+        cheapest = _UNDER_A_STAR if is_starred else min(floors[0], floors[symbol])
+        further = 0.0 if is_starred or i == n else _EDIT_AHEAD[0]
+        matching, going_on = 1 << (matched & 31), 1 << (ahead["coming"][0] & 31)
+        ending, h = ahead["coming"][0] == END, -1
         while h + 1 < here["size"]:
             h += 1
             if held[i, h]["score"] > here["ceiling"]:
                 continue
             node, state = _wide(held[i, h]["node"]), _state(held, i, h)
             history, paid, edited, head_start = state
-            is_starred = i > 0 and symbols[start + i - 1] == _STAR
             for child in range(trie[node]["first"], trie[node]["first"] + trie[node]["children"]):
                 least, letter = paid - head_start + trie[child]["least"], trie[child]["symbol"]
-                if least + 0.5 > max(here["ceiling"], ahead["ceiling"]):
+                if least + cheapest > max(here["ceiling"], ahead["ceiling"]):
                     break
                 cost = _UNDER_A_STAR if is_starred else float(costs[letter])
-                if least + cost < here["ceiling"]:
+                # Staying here is for a further edit, since a match is made straight away.
+                if least + cost + further < here["ceiling"]:
                     _offer(trie, held, places, i, child, state, cost)
-                if least + cost < ahead["ceiling"]:
+                if trie[child]["next"] & matching and least + cost < ahead["ceiling"]:
                     _offer(trie, held, places, i + 1, _child(trie, child, matched), state, cost)
                 cost = float(costs[row + letter])
-                if least + cost < ahead["ceiling"] and letter != matched:
+                stuck = 0.0 if trie[child]["next"] & going_on or ending else _EDIT_AHEAD[0]
+                if least + cost + stuck < ahead["ceiling"] and letter != matched:
                     _offer(trie, held, places, i + 1, child, state, cost)
             # A mark at the edge of a run is a misread letter, or else no part of the run.
             if not (is_mark[symbol] and (i == 0 or i >= n - 1)):
                 _offer(trie, held, places, i + 1, node, state, float(costs[row]))
             for choice in range(choices):
-                rule = usable[choice]
+                if not (trie[node]["next"] | 1 << 32) & usable[choice, 1]:
+                    continue
+                rule = usable[choice, 0]
                 cost, to, child = float(costs[SINGLES + rule]), i + rules.sizes[rule, 0], node
                 if paid - head_start + cost + trie[node]["least"] < places[to]["ceiling"]:
                     for step in range(rules.sizes[rule, 1]):
@@ -221,16 +256,29 @@ def _offer(
     """Keep a hypothesis that reaches a node at this further cost, if it is in the beam."""
     if node < 0:
         return
-    place, lengths = places[i], trie[node]["lengths"]
-    wanted, is_stuck = (
-        min(place["left"], LONGEST_AHEAD),
-        not trie[node]["next"] >> (place["next"] & 31) & 1,
-    )
+    place, paid, least = places[i], state[1] - state[3] + cost, trie[node]["least"]
+    if paid + least >= place["ceiling"]:
+        return
+    lengths, wanted = trie[node]["lengths"], min(place["left"], LONGEST_AHEAD)
     is_near = (lengths | lengths << 1 | lengths >> 1) >> wanted & 1
-    needed = 1.0 if (is_stuck and wanted) or not is_near else 0.0 if lengths >> wanted & 1 else 0.6
-    score = state[1] - state[3] + cost + trie[node]["least"] + _NEXT_EDIT * needed
+    needed = 1.0 if not is_near else 0.0 if lengths >> wanted & 1 else 0.6
+    score = paid + max(_ahead(trie, node, place), least + _WRONG_LENGTH * needed)
     if score < place["ceiling"]:
         _keep(held, places, i, node, state, cost, score)
+
+
+@kernel(_nrt=False, forceinline=True)
+def _ahead(trie: Array, node: int, place: Array) -> float:
+    """The cheapest word that goes on as the next two symbols do, or else needs an edit there."""
+    cheapest = NEVER
+    for step in range(2):
+        cheapest = min(cheapest, trie[node]["least"] + _EDIT_AHEAD[step])
+        if place["coming"][step] == END:
+            return float(min(cheapest, trie[node]["cost"]))
+        node = _child(trie, node, _wide(place["coming"][step]))
+        if node < 0:
+            return cheapest
+    return float(min(cheapest, trie[node]["least"]))
 
 
 @kernel(_nrt=False)
@@ -289,6 +337,7 @@ def _child(trie: Array, node: int, symbol: int) -> int:
 def _usable_rules(
     costs: Array, rules: Rules, symbols: Array, place: int, end: int, out: Ids
 ) -> int:
+    """How many rules fit here. Each gets a row: itself, and the bit that a node needs in "next"."""
     count = 0
     for symbol in (0, _wide(symbols[place])):
         for rule in range(rules.firsts[symbol], rules.firsts[symbol + 1]):
@@ -296,7 +345,8 @@ def _usable_rules(
             if costs[SINGLES + rule] < _DEAREST_RULE and is_at(
                 symbols, place, end, rules.written, rule, size
             ):
-                out[count] = rule
+                out[count, 0] = rule
+                out[count, 1] = 1 << (rules.clean[rule, 0] & 31) if rules.sizes[rule, 1] else -1
                 count += 1
     return count
 

@@ -106,7 +106,8 @@ def find_tokens(texts: Sequence[str], lexicon: Lexicon) -> Tokens:
         ends[first], is_kept[first + 1 : first + 3] = ends[first + 2], False
         written[first] = text[starts[first] : ends[first]]
     types, distinct = number_distinct(written)
-    used, types = np.unique(types[is_kept], return_inverse=True)
+    is_used = np.bincount(types[is_kept], minlength=len(distinct)) > 0
+    used, types = np.flatnonzero(is_used), (is_used.cumsum() - 1)[types[is_kept]]
     starts, ends = starts[is_kept], ends[is_kept]
     words = [plain(distinct[number]) for number in used.tolist()]
     gaps = _gaps(codes, starts, ends)

@@ -70,7 +70,7 @@ class Spellings(NamedTuple):
 
     def count_of(self, is_counted: Array) -> Ids:
         """For each spelling, how many of its symbols are true in a table of all symbols."""
-        return np.diff(np.append(0, is_counted[self.symbols].cumsum())[self.bounds])
+        return _count_of(is_counted, self.symbols, self.bounds)
 
     def keys(self) -> Array:
         """A 64-bit hash of each, whatever its letter case."""
@@ -141,6 +141,15 @@ def _keys(symbols: Array, count: int) -> Array:
         else:
             key = extended(key, symbol)
     return keys
+
+
+@kernel()
+def _count_of(is_counted: Array, symbols: Array, bounds: Ids) -> Ids:
+    counts = np.zeros(len(bounds) - 1, np.int64)
+    for i in range(len(counts)):
+        for place in range(bounds[i], bounds[i + 1]):
+            counts[i] += is_counted[symbols[place]]
+    return counts
 
 
 @kernel()

@@ -25,14 +25,13 @@ class Pairs(NamedTuple):
     """Tables by key. A lift is P(right | left) / P(right)."""
 
     lifts: Array  # of the listed pairs
-    rests: Array  # by left word, the lift of its other pairs
     shares: Array  # by word of the dictionary: its frequency
     rarest: float  # the frequency below which a pair is not listed
 
 
 def no_pairs() -> Pairs:
     nothing = tally(np.zeros(0, np.int64))
-    return Pairs(nothing, nothing, nothing, 1.0)
+    return Pairs(nothing, nothing, 1.0)
 
 
 @cache
@@ -47,10 +46,7 @@ def english_pairs() -> Pairs:
         column[known] for column in (lefts, rights, left, right, together)
     )
     lifts = tally(pair_keys(lefts, rights), together / left / right)
-    taken, usual = (values_of(tally(lefts, share), words) for share in (together / left, right))
-    # Punctuation follows a word too, and the counts leave it out.
-    rests = np.clip((0.85 - taken) / (0.85 - usual), 0.1, 1)
-    return Pairs(lifts, tally(words, rests), shares, float(together.min()))
+    return Pairs(lifts, shares, float(together.min()))
 
 
 def _read(name: str, columns: int) -> tuple[Array, Array]:

@@ -20,6 +20,7 @@ from glossator.explain.repair.language.alphabet import APOSTROPHE, END, Alphabet
 from glossator.explain.repair.language.counts import tally, value_of, values_of
 from glossator.explain.repair.language.english import english_pairs, no_pairs
 from glossator.explain.repair.language.letters import count_letters, letters_cost
+from glossator.explain.repair.language.transitions import transitions_of
 from glossator.explain.repair.language.trie import NEVER, build_trie
 from glossator.jit import kernel
 
@@ -66,6 +67,7 @@ class Lexicon:
         common = Counter("".join(words[:20_000])).most_common()
         letters = [c for c, _ in common if unicodedata.category(c)[0] in "LM"]
         self.alphabet = Alphabet(letters, (c for c, count in common if count >= _LEAST_NATIVE))
+        self.transitions = transitions_of(language, self.alphabet)
         if language == "en":
             words, costs = [*words, "'s"], np.append(costs, _POSSESSIVE)
         spellings = self.alphabet.spell(words)

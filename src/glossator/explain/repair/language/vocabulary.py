@@ -34,6 +34,7 @@ class Words(NamedTuple):
     is_listed: Array
     is_approved: Array  # by a dictionary, or by the user
     lengths: Ids
+    classes: Ids  # as `Transitions` has them
 
     def followed_by(self, other: Words) -> Words:
         return Words(*map(np.concatenate, zip(self, other, strict=True)))
@@ -134,7 +135,8 @@ class Vocabulary:
         is_name = self.is_name(keys)
         costs[is_name] = np.minimum(costs[is_name], self.name_cost)
         is_approved |= is_name & (lexicon.language == "en")
-        return Words(keys, costs, is_listed | is_name, is_approved, words.lengths)
+        classes = lexicon.transitions.classes_of(words)
+        return Words(keys, costs, is_listed | is_name, is_approved, words.lengths, classes)
 
     def _cost_numbers(self, words: Spellings, facts: Words) -> None:
         """Digits are equally likely, which no list or letter model says."""

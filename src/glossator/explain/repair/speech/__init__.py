@@ -1,0 +1,1 @@
+"""Names that a speech engine misheard, found by their sound."""
