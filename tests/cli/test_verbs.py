@@ -158,3 +158,21 @@ def test_parquet_holds_what_json_lines_does_for_pandas_and_duckdb(call, index, c
     for record, values in zip(expected, found, strict=True):
         row = json.loads(json.dumps(dict(zip(frame.columns, values, strict=True))))
         assert row == dict.fromkeys(row) | {k: v for k, v in record.items() if k != "kind"}
+
+
+@pytest.mark.parametrize("verb", ["words", "explain"])
+def test_the_word_verbs_take_the_corrector_s_options(call, verb):
+    Path("talk.txt").write_text("We moved the service to cooper netties last spring.")
+    Path("names.txt").write_text("Kubernetes\n")
+    command = f"{verb} talk.txt --names names.txt --noise speech --format jsonl"
+    assert '"Kubernetes"' in call(command).out
+    assert '"Kubernetes"' not in call(f"{command} --sure 1").out
+    assert "is also an input" in call(f"{command} -o names.txt", code=2).err
+
+
+def test_a_folder_tells_other_names_apart_without_holding_them(call):
+    Path("names.txt").write_text("Skerravoe\n")
+    call("words g.jsonl --names names.txt --format jsonl -o out/")
+    assert "Skerravoe" not in Path("out/_glossator/plan.json").read_text()
+    Path("names.txt").write_text("Quennell\n")
+    assert "other settings" in call("words g.jsonl --names names.txt --format jsonl -o out/", 2).err

@@ -89,11 +89,14 @@ class Words(Job):
 
     index: Index | None = None
     method: str = "auto"
+    names: tuple[str, ...] = ()
+    noise: str = "auto"
+    sure: float | None = None
 
     def explain(self, documents: Sequence[Document]) -> list[Findings]:
         from glossator.explain.words.explainer import WordExplainer
 
-        glosses = WordExplainer(self.index, self.method).explain(documents)
+        glosses = WordExplainer(**vars(self)).explain(documents)
         return [Findings(d, words=words) for d, words in zip(documents, glosses, strict=True)]
 
 

@@ -160,6 +160,8 @@ def _described(value: Any) -> Any:
         return described | {f.name: _described(getattr(value, f.name)) for f in fields(value)}
     if hasattr(value, "fingerprint"):  # an index
         return value.fingerprint()
+    if isinstance(value, tuple | list):  # the user's names, which may be private
+        return f"{len(value)} names ({_digest(repr(sorted(value)))})"
     return value if isinstance(value, str | int | float | None) else repr(value)
 
 

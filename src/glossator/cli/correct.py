@@ -8,7 +8,7 @@ import sys
 from glossator.batch import Limits
 from glossator.batch.correcting.files import correct_files
 from glossator.cli.jobs import add_running_options
-from glossator.cli.options import add_sources, example, open_index, say
+from glossator.cli.options import add_reading_options, add_sources, example, open_index, say
 from glossator.cli.progress import Meter
 
 
@@ -41,23 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_correction_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--index", metavar="DIR", help="also draw on this index's words and names")
-    parser.add_argument(
-        "--names",
-        metavar="FILE",
-        help="a name on each line; these are never changed, and are offered as readings",
-    )
-    parser.add_argument(
-        "--noise",
-        choices=("auto", "ocr", "typing", "speech"),
-        default="auto",
-        help="what garbled the text (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--sure",
-        type=_probability,
-        metavar="P",
-        help="make only the changes that are at least this probable, and no guesses",
-    )
+    add_reading_options(parser)
     parser.add_argument(
         "--apart",
         action="store_true",
@@ -87,12 +71,3 @@ def run(options: argparse.Namespace) -> int:
         sys.stdout.flush()
         say(summary)
     return 1 if summary.failures else 0
-
-
-def _probability(text: str) -> float:
-    try:
-        if 0 <= (value := float(text)) <= 1:
-            return value
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 1")

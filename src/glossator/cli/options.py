@@ -61,3 +61,32 @@ def open_index(path: str) -> Index:
     from glossator.index.store import Index
 
     return Index.open(path)
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--names",
+        metavar="FILE",
+        help="a name on each line; these are never changed, and are offered as readings",
+    )
+    parser.add_argument(
+        "--noise",
+        choices=("auto", "ocr", "typing", "speech"),
+        default="auto",
+        help="what garbled the text (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--sure",
+        type=_probability,
+        metavar="P",
+        help="take only the readings that are at least this probable, and no guesses",
+    )
+
+
+def _probability(text: str) -> float:
+    try:
+        if 0 <= (value := float(text)) <= 1:
+            return value
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
