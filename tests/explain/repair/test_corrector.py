@@ -80,6 +80,12 @@ def test_a_break_whose_line_end_was_lost_is_joined_and_a_compound_is_not():
     assert corrected(text, "fr") == expected
 
 
+def test_an_initial_is_no_speck_though_its_full_stop_is_lost():
+    line = "The chair was taken by James M Smith and J Mitchell of the board."
+    (changes,) = Corrector(sure=0.01).changes([Document("test", SCAN * 6 + line)])
+    assert not [c for c in changes if c.start >= len(SCAN) * 6 and c.reading in line.split()]
+
+
 def test_specks_in_a_break_go_with_it():
     text = SCAN + "There was a dis-( turbance in the street."
     assert "a disturbance in" in corrected(text, sure=0.2)

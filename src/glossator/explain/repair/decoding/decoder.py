@@ -130,13 +130,18 @@ class Decoder:
         return self._pass(candidates, readings, edges.take(allowed), usage)
 
     def _may_be_speck(self, unadapted: Array) -> Array:
-        """Only in a plainly damaged document, and never beside a number, as a unit stands."""
+        """Only in a plainly damaged document, and never where a unit or an initial stands."""
         tokens = self._tokens
         wrong = np.bincount(tokens.owners, 1 - unadapted) - 2
         is_damaged = wrong > _DAMAGED * np.bincount(tokens.owners)
         is_damaged &= 1 - unadapted.mean() > _DAMAGED / 2
         is_number = (tokens.spellings.count_of(self._lexicon.alphabet.is_digit) > 0)[tokens.types]
-        return np.asarray(is_damaged[tokens.owners] & ~np.roll(is_number, 1) & ~is_number)
+        is_title, is_letter = np.array(
+            [(word[:1].isupper(), len(word) == 1 and word != "I") for word in tokens.words], bool
+        )[tokens.types].T
+        is_initial = is_title & is_letter & (np.roll(is_title, 1) | np.roll(is_title, -1))
+        is_meant = is_number | np.roll(is_number, 1) | is_initial
+        return np.asarray(is_damaged[tokens.owners] & ~is_meant)
 
     def _pass(self, candidates: Candidates, readings: Readings, edges: Edges, usage: Usage) -> Pass:
         pairs, transitions = self._lexicon.pairs, self._lexicon.transitions
