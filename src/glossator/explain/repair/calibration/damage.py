@@ -19,7 +19,6 @@ class Damage:
     def __init__(self, decoding: Decoding, rightness: Array, times_written: Array) -> None:
         self._tokens = tokens = decoding.tokens
         is_word = ~tokens.is_mark[tokens.types]
-        is_title = np.array([word[:1].isupper() for word in tokens.words], bool)
         words, edges, found = decoding.readings.words, decoding.edges, decoding.posteriors
         is_unlisted = ~words.is_listed[tokens.types] & ~decoding.is_variant[tokens.types] & is_word
         is_plain = (
@@ -30,7 +29,7 @@ class Damage:
         signs = {
             "words": is_word,
             "changed": 1 - rightness,
-            "unlisted": is_unlisted & ~is_title[tokens.types],
+            "unlisted": is_unlisted & ~tokens.is_title[tokens.types],
             "plainly garbled": plain * is_unlisted / np.sqrt(times_written),
             "specks": np.bincount(edges.firsts, found.probabilities * is_speck, len(tokens)),
             "stray marks": ~is_word & (edges.costs[edges.candidates < 0] > _STRAY),

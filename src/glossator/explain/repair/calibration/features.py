@@ -33,13 +33,12 @@ class Evidence:
         tokens, words = self._tokens, decoding.readings.words
         self._keys, self._is_word = words.keys[tokens.types], ~tokens.is_mark[tokens.types]
         self._capitals = tokens.spellings.count_of(np.arange(SYMBOLS) != LOWER)
-        self._is_title = np.array([word[:1].isupper() for word in tokens.words], bool)
         self._written = tally(self._keys)
         self._damage = Damage(decoding, self.rightness, values_of(self._written, self._keys))
         inner = ~tokens.opens_sentence
         self._inner = tally(self._keys[inner], self.rightness[inner])
         self._titled = tally(
-            self._keys[inner], (self.rightness * self._is_title[tokens.types])[inner]
+            self._keys[inner], (self.rightness * tokens.is_title[tokens.types])[inner]
         )
 
     def capital_shares(self, keys: Array) -> tuple[Array, Array]:
@@ -68,7 +67,7 @@ class Evidence:
             "mark": ~self._is_word[places],
             "share of digits": digits[types] / (lengths + 0.01),
             "has digits": digits[types] > 0,
-            "title": self._is_title[types],
+            "title": tokens.is_title[types],
             "capitals": (self._capitals[types] > 1) * self._capitals[types] / (lengths + 0.01),
             "odd capitals": decoding.odd_capitals[types],
             "opens sentence": tokens.opens_sentence[places],
@@ -100,7 +99,7 @@ class Evidence:
                 f"touches {side}": gap == TOUCHING,
                 f"line ends {side}": gap >= LINE_BREAK,
                 f"word {side}": exists & self._is_word[places],
-                f"title {side}": exists & self._is_title[types],
+                f"title {side}": exists & tokens.is_title[types],
                 f"wrong {side}": exists * (1 - self.rightness[places]),
                 f"cost {side}": exists
                 * np.minimum(self._decoding.posteriors.word_costs[self._kept[places]], 25),
@@ -154,7 +153,7 @@ class Evidence:
             "reading's times here": _log(values_of(usage.in_document, here) - posterior),
             "reading's times written": _log(values_of(self._written, keys)),
             "reading's case fits": (2 * shares - 1)
-            * (2 * self._is_title[tokens.types[firsts]] - 1)
+            * (2 * tokens.is_title[tokens.types[firsts]] - 1)
             * ~tokens.opens_sentence[firsts],
             "reading's left lift": found.left_lifts[chosen],
             "reading's right lift": found.right_lifts[chosen],

@@ -136,9 +136,8 @@ class Decoder:
         is_damaged = wrong > _DAMAGED * np.bincount(tokens.owners)
         is_damaged &= 1 - unadapted.mean() > _DAMAGED / 2
         is_number = (tokens.spellings.count_of(self._lexicon.alphabet.is_digit) > 0)[tokens.types]
-        is_title, is_letter = np.array(
-            [(word[:1].isupper(), len(word) == 1 and word != "I") for word in tokens.words], bool
-        )[tokens.types].T
+        is_title = tokens.is_title[tokens.types]
+        is_letter = np.array([len(w) == 1 and w != "I" for w in tokens.words], bool)[tokens.types]
         is_initial = is_title & is_letter & (np.roll(is_title, 1) | np.roll(is_title, -1))
         is_meant = is_number | np.roll(is_number, 1) | is_initial
         return np.asarray(is_damaged[tokens.owners] & ~is_meant)

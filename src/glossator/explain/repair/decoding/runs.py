@@ -9,12 +9,11 @@ import numpy as np
 from glossator.arrays import Array, Ids
 from glossator.explain.repair.decoding.channel import LONGEST
 from glossator.explain.repair.decoding.tokens import APART, SPACED, TOUCHING, Tokens
-from glossator.explain.repair.language.alphabet import END, SPACE, Spellings, extended
+from glossator.explain.repair.language.alphabet import END, HYPHEN, SPACE, Spellings, extended
 from glossator.explain.repair.language.counts import pair_key, value_of
 from glossator.jit import kernel
 
 _MOST_WORDS, _MOST_TOKENS = 3, 7  # in a run
-_HYPHEN = ord("-")
 _LEAST_SPACED = 4  # single letters in a row that may be one word
 
 
@@ -67,7 +66,7 @@ def _longer_runs(
             if last > first and gaps[last] == APART:
                 break
             # A word that was broken at a line's end picks up specks from the margins.
-            is_in_break = last > first + 1 and symbols[bounds[types[last - 1]]] == _HYPHEN
+            is_in_break = last > first + 1 and symbols[bounds[types[last - 1]]] == HYPHEN
             is_right_mark = last > first and is_mark[last] and not (is_dubious[last] or is_in_break)
             if is_right_mark and (is_mark[last - 1] or gaps[last] != TOUCHING):
                 break

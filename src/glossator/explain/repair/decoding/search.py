@@ -17,6 +17,7 @@ from glossator.explain.repair.decoding.channel import LONGEST, SINGLES, Rules
 from glossator.explain.repair.language.alphabet import (
     APOSTROPHE,
     END,
+    HYPHEN,
     LOWER,
     SPACE,
     SYMBOLS,
@@ -28,7 +29,7 @@ from glossator.jit import kernel
 
 _wide: Any = np.int64  # so that each helper is compiled for one type of number
 _ROOM, _SLOTS, _MOST_FINISHED = 192, 256, 2048
-_STAR, _HYPHEN = b"*-"
+_STAR = ord("*")
 _UNDER_A_STAR = 1.0  # the cost of each further letter that a star stands for
 _DEAREST_RULE = 12.0
 # What is expected for an edit that a hypothesis is bound to need: at once, or a symbol later.
@@ -108,7 +109,7 @@ def search(
             place["next"] = LOWER[runs.symbols[start + i]] if i < n else 0
         sooner = later = END
         for i in range(n, -1, -1):
-            if i < n and places[i]["next"] != SPACE and places[i]["next"] != _HYPHEN:
+            if i < n and places[i]["next"] != SPACE and places[i]["next"] != HYPHEN:
                 sooner, later = places[i]["next"], sooner
             places[i]["coming"][0], places[i]["coming"][1] = sooner, later
         _advance(

@@ -50,6 +50,11 @@ class Tokens:
         return np.array([len(word) < 2 and not word.isalnum() for word in self.words], bool)
 
     @cached_property
+    def is_title(self) -> Array:
+        """By type, whether it begins with a capital."""
+        return np.array([word[:1].isupper() for word in self.words], bool)
+
+    @cached_property
     def opens_sentence(self) -> Array:
         is_stop = np.array([word in ".!?" for word in self.words], bool)[self.types]
         is_word = ~self.is_mark[self.types]

@@ -16,7 +16,7 @@ from glossator.text.tokens import code_points, from_code_points
 
 SYMBOLS = 256
 NOTHING, FOREIGN, END = 0, 1, 10  # FOREIGN is any character that has no symbol of its own
-SPACE, APOSTROPHE = ord(" "), ord("'")
+SPACE, APOSTROPHE, HYPHEN = ord(" "), ord("'"), ord("-")
 LOST = "\ufffd"
 # Symbols below 128 are ASCII. These follow, and then the letters of the language at hand.
 SHARED = LOST + "«»„“”‘—–•°§£■¡¿¬®©·€àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿœ"

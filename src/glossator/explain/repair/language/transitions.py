@@ -13,13 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from glossator.arrays import Array, Ids
-from glossator.explain.repair.language.alphabet import Alphabet, Spellings, extended
+from glossator.explain.repair.language.alphabet import HYPHEN, Alphabet, Spellings, extended
 from glossator.explain.repair.language.counts import tally, value_of
 from glossator.jit import kernel
 
 LONGEST_ENDING = 4
 UNIT = 1 / 16  # of the stored vectors
-_ZERO, _NINE, _HYPHEN = b"09-"
+_ZERO, _NINE = b"09"
 
 
 class Transitions(NamedTuple):
@@ -75,6 +75,6 @@ def _classes_of(classes: Array, words: Spellings) -> Ids:
         found[word] = value_of(classes, _key(0, words.symbols, start, end))
         first = max(start, end - LONGEST_ENDING)
         while not found[word] and first < end:
-            found[word] = value_of(classes, _key(extended(0, _HYPHEN), words.symbols, first, end))
+            found[word] = value_of(classes, _key(extended(0, HYPHEN), words.symbols, first, end))
             first += 1
     return found
